@@ -1,0 +1,80 @@
+//! Attributes and metadata: kept for the round trip, and read where they change meaning.
+
+use smol_str::SmolStr;
+
+use super::{Name, Type, Value};
+
+/// One attribute, or a keyword that stands among them (linkage, calling convention, `tail`).
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Attribute {
+    /// As LLVM prints it: `noundef`, `align 16`, `range(i32 0, 5)`, `"key"="value"`.
+    Text(SmolStr),
+    /// One that holds a type, such as `byval(%T)`.
+    Typed(SmolStr, Type),
+    /// `#N`: everything in that group of the module.
+    Group(u32),
+}
+
+impl Attribute {
+    /// The name and the argument, without quotes or brackets: `align 16` is `("align", "16")`.
+    pub fn parts(&self) -> (&str, &str) {
+        match self {
+            Self::Text(text) => {
+                if let Some(quoted) = text.strip_prefix('"') {
+                    let (key, rest) = quoted.split_once('"').unwrap_or((quoted, ""));
+                    (key, rest.trim_start_matches('=').trim_matches('"'))
+                } else if let Some((name, rest)) = text.split_once('(') {
+                    (name, rest.strip_suffix(')').unwrap_or(rest))
+                } else {
+                    text.split_once([' ', '=']).unwrap_or((text, ""))
+                }
+            }
+            Self::Typed(name, _) => (name, ""),
+            Self::Group(_) => ("", ""),
+        }
+    }
+}
+
+impl From<&str> for Attribute {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+/// Attributes in the order written. [`super::Module::attribute`] searches them, groups included.
+pub type Attributes = Vec<Attribute>;
+
+/// A metadata operand or node.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Metadata {
+    /// `null`.
+    Null,
+    /// `!N`.
+    Node(u32),
+    /// `!"…"`, as spelled between the quotes.
+    String(SmolStr),
+    /// A constant: of the module's pool in the module's nodes, else of the function's.
+    Value(Value),
+    /// `!{…}`.
+    Tuple {
+        /// Whether it is marked `distinct`.
+        distinct: bool,
+        /// Its operands.
+        operands: Vec<Metadata>,
+    },
+    /// Any other node, such as `!DILocation(…)`, as spelled.
+    Other(SmolStr),
+}
+
+/// What decorates an instruction or a function's header. Most instructions have none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Annotations {
+    /// What precedes the result type: `tail`, linkage, calling convention, result attributes.
+    pub leading: Attributes,
+    /// The attributes of a call's arguments, by position; it may be shorter than they are.
+    pub arguments: Vec<Attributes>,
+    /// What follows the arguments: function attributes, section and the like.
+    pub trailing: Attributes,
+    /// Attachments such as `!range !3`.
+    pub metadata: Vec<(Name, Metadata)>,
+}

@@ -1,0 +1,36 @@
+//! The IR: LLVM's, stored for cheap cloning and rewriting. It knows syntax and structure, and
+//! nothing of what an instruction computes, so passes may import it freely.
+//!
+//! A [`Type`] and most constant [`Value`]s describe themselves. Everything else in a body is an
+//! index into its [`Function`], which names globals by [`Name`] and so can move between modules.
+
+mod attributes;
+mod builder;
+mod compare;
+mod constant;
+mod dominators;
+mod edit;
+mod function;
+mod instruction;
+mod intrinsic;
+mod layout;
+mod module;
+mod target;
+mod types;
+mod uses;
+mod value;
+
+pub use attributes::{Annotations, Attribute, Attributes, Metadata};
+pub use builder::Builder;
+pub use constant::{Constant, ConstantKind, ConstantLanes, Constants, Lane};
+pub use dominators::DominatorTree;
+pub use edit::Position;
+pub use function::{Function, Param};
+pub use instruction::{Align, BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Op};
+pub use intrinsic::{Intrinsic, Overload};
+pub use layout::{DataLayout, LayoutError};
+pub use module::{Global, Module, NameMap};
+pub use target::{I64Support, Target};
+pub use types::{FloatKind, Type, TypeKind};
+pub use uses::Use;
+pub use value::{Block, ConstId, Inst, Name, Value};

@@ -1,0 +1,90 @@
+//! A module: functions, global variables, and what surrounds them.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use smol_str::SmolStr;
+
+use super::{
+    Align, Attribute, Attributes, Constants, DataLayout, Function, Intrinsic, Metadata, Name, Op,
+    Type, Value,
+};
+
+/// Things by name, in the order in which they were added.
+pub type NameMap<T> = IndexMap<Name, T, foldhash::fast::FixedState>;
+
+/// A global variable.
+#[derive(Clone, Debug)]
+pub struct Global {
+    /// The type of its content.
+    pub ty: Type,
+    /// Its address space.
+    pub address_space: u32,
+    /// Whether it is a `constant` rather than a `global`.
+    pub constant: bool,
+    /// Its first value, from [`Module::constants`]; none if it is external.
+    pub initializer: Option<Value>,
+    /// Its alignment, if stated.
+    pub align: Option<Align>,
+    /// Linkage and the like in `leading`; section and attributes in `trailing`.
+    pub annotations: super::Annotations,
+}
+
+/// A translation unit.
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    /// `source_filename`, as spelled between the quotes.
+    pub source_filename: Option<SmolStr>,
+    /// `target triple`, as spelled between the quotes.
+    pub triple: Option<SmolStr>,
+    /// `target datalayout`.
+    pub layout: DataLayout,
+    /// Named struct types.
+    pub types: NameMap<Type>,
+    /// Global variables.
+    pub globals: NameMap<Global>,
+    /// Definitions and declarations.
+    pub functions: NameMap<Function>,
+    /// The constants of initializers and metadata nodes.
+    pub constants: Constants,
+    /// `attributes #N`.
+    pub attribute_groups: BTreeMap<u32, Attributes>,
+    /// `!name = !{…}`.
+    pub named_metadata: NameMap<Vec<Metadata>>,
+    /// `!N = …`.
+    pub metadata: BTreeMap<u32, Metadata>,
+}
+
+impl Module {
+    /// The functions that have a body.
+    pub fn definitions(&self) -> impl Iterator<Item = (&Name, &Function)> {
+        self.functions.iter().filter(|(_, function)| !function.is_declaration())
+    }
+
+    /// The attributes of a list, with each group replaced by its content.
+    pub fn expand<'a>(&'a self, list: &'a [Attribute]) -> impl Iterator<Item = &'a Attribute> {
+        list.iter().flat_map(|attribute| match attribute {
+            Attribute::Group(group) => self.attribute_groups.get(group).map_or(&[][..], |g| g),
+            _ => std::slice::from_ref(attribute),
+        })
+    }
+
+    /// The argument, empty if it has none, of the attribute `name` in a list or its groups.
+    pub fn attribute<'a>(&'a self, list: &'a [Attribute], name: &str) -> Option<&'a str> {
+        self.expand(list).map(Attribute::parts).find(|parts| parts.0 == name).map(|parts| parts.1)
+    }
+
+    /// Whether a global lives in fixed registers of each thread.
+    pub fn is_register_global(&self, global: &Global) -> bool {
+        let has = |name| self.attribute(&global.annotations.trailing, name).is_some();
+        has("genx_volatile") || has("VCVolatile")
+    }
+
+    /// Whether the module is for Intel's vector compiler, by its triple or its intrinsics.
+    pub fn is_genx(&self) -> bool {
+        let calls_genx = |f: &Function| f.all_insts().any(|i| matches!(f.op(i), Op::Intrinsic(_)));
+        self.triple.as_ref().is_some_and(|triple| triple.starts_with("genx"))
+            || self.functions.keys().any(|name| name.starts_with(Intrinsic::PREFIX))
+            || self.functions.values().any(calls_genx)
+    }
+}

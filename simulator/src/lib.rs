@@ -1,0 +1,3 @@
+//! LLVM IR with Intel's GenX intrinsics, and what it means.
+
+pub mod ir;

@@ -1,0 +1,5 @@
+//! Differential testing and fuzzing for SIMD GPU optimizer passes.
+
+pub mod passes;
+
+pub use lanediff_simulator::ir;

@@ -1,0 +1,9 @@
+//! The optimizer core. Passes import only [`crate::ir`]: they share no region arithmetic,
+//! encoding or evaluation with the simulator, where a common mistake would cancel out.
+
+mod pass;
+
+pub use pass::{Pass, PassContext, Refusal};
+
+/// The built-in passes, in pipeline order.
+pub const BUILT_IN: &[&dyn Pass] = &[];

@@ -1,0 +1,58 @@
+//! What a pass is.
+
+use crate::ir::{Module, Target};
+
+/// A transformation under test. Implement it to get fuzzing, checking and reduction.
+pub trait Pass: Sync {
+    /// Its name in reports, and after `--pass`.
+    fn name(&self) -> &str;
+
+    /// The names of its rules. [`PassContext::fire`] counts them by position.
+    fn rules(&self) -> &[&'static str] {
+        &[]
+    }
+
+    /// Rewrites a valid module. A panic is reported as a crash.
+    fn run(&self, module: &mut Module, context: &mut PassContext<'_>) -> Result<(), Refusal>;
+}
+
+/// A pass's reason for rejecting a module that breaks its precondition. It is not a fault of the
+/// pass, and nothing is compared.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(pub String);
+
+/// What a pass is told, and where it counts its rules.
+pub struct PassContext<'a> {
+    /// The hardware to compile for.
+    pub target: &'static Target,
+    /// A counter for each of [`Pass::rules`].
+    pub fired: &'a mut [u64],
+}
+
+impl PassContext<'_> {
+    /// Counts one application of a rule.
+    #[inline]
+    pub fn fire(&mut self, rule: impl Into<usize>) {
+        self.fired[rule.into()] += 1;
+    }
+}
+
+/// Declares a pass's `Rule` enum and its `Rule::NAMES`.
+macro_rules! rules {
+    ($($(#[$doc:meta])* $variant:ident = $name:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        enum Rule { $($(#[$doc])* $variant),* }
+
+        impl Rule {
+            const NAMES: &[&str] = &[$($name),*];
+        }
+
+        impl From<Rule> for usize {
+            fn from(rule: Rule) -> Self {
+                rule as usize
+            }
+        }
+    };
+}
+pub(crate) use rules;
