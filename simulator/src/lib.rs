@@ -1,3 +1,4 @@
 //! LLVM IR with Intel's GenX intrinsics, and what it means.
 
 pub mod ir;
+pub mod machine;
