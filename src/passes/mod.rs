@@ -3,7 +3,7 @@
 
 mod pass;
 
-pub use pass::{Pass, PassContext, Refusal};
+pub use pass::{Pass, PassContext, Refusal, Remark};
 
 /// The built-in passes, in pipeline order.
 pub const BUILT_IN: &[&dyn Pass] = &[];

@@ -1,6 +1,6 @@
 //! What a pass is.
 
-use crate::ir::{Module, Target};
+use crate::ir::{IspcOptions, Module, Name, Target};
 
 /// A transformation under test. Implement it to get fuzzing, checking and reduction.
 pub trait Pass: Sync {
@@ -22,10 +22,23 @@ pub trait Pass: Sync {
 #[error("{0}")]
 pub struct Refusal(pub String);
 
+/// A pass's advice to the programmer. It has no bearing on a verdict.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Remark {
+    /// The function that it is about.
+    pub function: Name,
+    /// What it says.
+    pub message: std::borrow::Cow<'static, str>,
+}
+
 /// What a pass is told, and where it counts its rules.
 pub struct PassContext<'a> {
     /// The hardware to compile for.
     pub target: &'static Target,
+    /// ISPC's options, for a module that carries none of its own.
+    pub ispc: IspcOptions,
+    /// Where advice to the programmer goes.
+    pub remarks: &'a mut Vec<Remark>,
     /// A counter for each of [`Pass::rules`].
     pub fired: &'a mut [u64],
 }
