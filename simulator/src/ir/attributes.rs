@@ -53,7 +53,8 @@ pub enum Metadata {
     Node(u32),
     /// `!"…"`, as spelled between the quotes.
     String(SmolStr),
-    /// A constant: of the module's pool in the module's nodes, else of the function's.
+    /// A constant: of the module's pool in the module's nodes, else of the function's. Debug
+    /// information may also name a local value, which does not count as a use of it.
     Value(Value),
     /// `!{…}`.
     Tuple {
@@ -62,8 +63,19 @@ pub enum Metadata {
         /// Its operands.
         operands: Vec<Metadata>,
     },
+    /// `!DIArgList(…)`.
+    ArgList(Vec<Metadata>),
     /// Any other node, such as `!DILocation(…)`, as spelled.
     Other(SmolStr),
+}
+
+/// A line such as `#dbg_value(…)`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DebugRecord {
+    /// The word after the `#`.
+    pub kind: SmolStr,
+    /// What stands between the brackets.
+    pub operands: Vec<Metadata>,
 }
 
 /// What decorates an instruction or a function's header. Most instructions have none.
@@ -77,4 +89,8 @@ pub struct Annotations {
     pub trailing: Attributes,
     /// Attachments such as `!range !3`.
     pub metadata: Vec<(Name, Metadata)>,
+    /// The function type that a call to a variadic function spells out.
+    pub signature: Option<Type>,
+    /// The debug records just before an instruction.
+    pub records: Vec<DebugRecord>,
 }

@@ -14,7 +14,8 @@ impl Constants {
             ours.len() == theirs.len()
                 && ours.iter().zip(theirs).all(|(&a, &b)| self.same_constant(a, other, b))
         };
-        self[ours].ty == other[theirs].ty
+        // A callee's pointer type is never spelled, so it says nothing.
+        (self[ours].ty == other[theirs].ty || self.as_symbol(value).is_some())
             && match (&self[ours].kind, &other[theirs].kind) {
                 (ConstantKind::Aggregate(a), ConstantKind::Aggregate(b)) => all(a, b),
                 (

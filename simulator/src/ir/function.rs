@@ -323,7 +323,7 @@ impl Function {
     #[inline]
     pub fn has_side_effects(&self, inst: Inst) -> bool {
         match self.op(inst) {
-            Op::Store { .. } | Op::Call => true,
+            Op::Store { .. } | Op::Call | Op::Carried(..) => true,
             Op::Load { .. } => self.flags(inst).contains(Flags::VOLATILE),
             Op::Intrinsic(intrinsic) => intrinsic.has_side_effects(),
             op => op.is_terminator(),

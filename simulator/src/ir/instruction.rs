@@ -3,7 +3,7 @@
 
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
-use super::{Intrinsic, Type};
+use super::{Carried, Intrinsic, Template, Type};
 
 /// What an instruction does. Each variant lists its operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,6 +64,8 @@ pub enum Op {
     /// Value, default target, then a constant and its target for each case.
     Switch,
     Unreachable,
+    /// An atomic, exception handling and the like: one operand for each hole of the template.
+    Carried(Carried, Template),
 }
 
 impl Op {
@@ -71,6 +73,7 @@ impl Op {
     #[inline]
     pub fn is_terminator(self) -> bool {
         matches!(self, Self::Ret | Self::Br | Self::CondBr | Self::Switch | Self::Unreachable)
+            || matches!(self, Self::Carried(carried, _) if carried.is_terminator())
     }
 }
 

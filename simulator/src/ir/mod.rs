@@ -6,6 +6,7 @@
 
 mod attributes;
 mod builder;
+mod carried;
 mod compare;
 mod constant;
 mod dominators;
@@ -21,8 +22,9 @@ mod types;
 mod uses;
 mod value;
 
-pub use attributes::{Annotations, Attribute, Attributes, Metadata};
+pub use attributes::{Annotations, Attribute, Attributes, DebugRecord, Metadata};
 pub use builder::Builder;
+pub use carried::{Carried, Template};
 pub use constant::{Constant, ConstantKind, ConstantLanes, Constants, Lane};
 pub use dominators::DominatorTree;
 pub use edit::Position;
@@ -31,7 +33,7 @@ pub use instruction::{Align, BinaryOp, CastOp, Flags, FloatPredicate, IntPredica
 pub use intrinsic::{Intrinsic, Overload};
 pub use ispc::{IspcOptions, IspcOptionsError, IspcTarget};
 pub use layout::{DataLayout, LayoutError};
-pub use module::{Global, Module, NameMap};
+pub use module::{Alias, Global, Module, NameMap};
 pub use target::{I64Support, Target};
 pub use types::{FloatKind, Type, TypeKind};
 pub use uses::Use;

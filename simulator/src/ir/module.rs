@@ -30,6 +30,17 @@ pub struct Global {
     pub annotations: super::Annotations,
 }
 
+/// Another name for an address: an `alias` or an `ifunc`.
+#[derive(Clone, Debug)]
+pub struct Alias {
+    /// The type of what it names.
+    pub ty: Type,
+    /// The address, from [`Module::constants`].
+    pub target: Value,
+    /// Linkage and the like, then `alias` or `ifunc`, in `leading`; a partition in `trailing`.
+    pub annotations: super::Annotations,
+}
+
 /// A translation unit.
 #[derive(Clone, Debug, Default)]
 pub struct Module {
@@ -43,6 +54,10 @@ pub struct Module {
     pub types: NameMap<Type>,
     /// Global variables.
     pub globals: NameMap<Global>,
+    /// Aliases.
+    pub aliases: NameMap<Alias>,
+    /// Comdats and `module asm` lines, as spelled.
+    pub directives: Vec<SmolStr>,
     /// Definitions and declarations.
     pub functions: NameMap<Function>,
     /// The constants of initializers and metadata nodes.
