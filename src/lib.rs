@@ -1,5 +1,6 @@
 //! Differential testing and fuzzing for SIMD GPU optimizer passes.
 
+pub mod generate;
 pub mod passes;
 
 pub use lanediff_simulator::ir;
