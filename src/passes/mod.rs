@@ -2,6 +2,7 @@
 //! encoding or evaluation with the simulator, where a common mistake would cancel out.
 
 mod pass;
+pub mod region;
 
 pub use pass::{Pass, PassContext, Refusal, Remark};
 
