@@ -1,5 +1,6 @@
 //! Differential testing and fuzzing for SIMD GPU optimizer passes.
 
+pub mod check;
 pub mod generate;
 pub mod passes;
 

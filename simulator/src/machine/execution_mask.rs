@@ -132,6 +132,10 @@ impl<'a> ExecutionMasks<'a> {
         let is_whole = self.whole(function, value)? == value;
         let is_vector = body.type_of(value).is_vector();
         let is_message = || body.callee_name(at.user).is_some_and(|it| is_predicated(it));
+        let is_mask_param = || {
+            let param = self.callee(body, at.user).and_then(|callee| self.param(callee));
+            param == Some(Value::Arg(at.index as u32))
+        };
         Some(match (body.op(at.user), at.index) {
             (Op::Intrinsic(Goto | Join | GetEm | SaveMask | Remask), 0) if is_whole => {
                 MaskUse::Current
@@ -143,7 +147,7 @@ impl<'a> ExecutionMasks<'a> {
             | (Op::Intrinsic(WrRegion | WrConstRegion), 7)
             | (Op::Intrinsic(WrPredPredRegion), 3) => MaskUse::Current,
             (Op::Ret, _) if is_whole && self.param(function).is_some() => MaskUse::Current,
-            (Op::Call, _) if is_whole && self.callee(body, at.user).is_some() => MaskUse::Current,
+            (Op::Call, _) if is_whole && is_mask_param() => MaskUse::Current,
             (Op::Call, _) if is_vector && is_message() => MaskUse::Current,
             _ => MaskUse::Data,
         })
@@ -328,7 +332,9 @@ fn leaves(types: &[Type]) -> Leaf {
     let mut total: Leaf = 0;
     while let Some((ty, copies)) = pending.pop() {
         match ty.kind() {
-            TypeKind::Struct { fields, .. } => pending.extend(fields.iter().map(|&it| (it, copies))),
+            TypeKind::Struct { fields, .. } => {
+                pending.extend(fields.iter().map(|&it| (it, copies)))
+            }
             TypeKind::Array { element, len } => pending.push((element, copies.saturating_mul(len))),
             _ => total = total.saturating_add(copies),
         }

@@ -41,15 +41,21 @@ pub struct RegionAccess {
 pub enum RegionFault {
     #[error("an execution size is 1, 2, 4, 8, 16 or 32")]
     ExecutionSize,
-    #[error("a source region has a width of 1 to 16, a vertical stride of 0 to 32 and a stride of 0 to 4, each 0 or a power of two")]
+    #[error(
+        "a source region has a width of 1 to 16, a vertical stride of 0 to 32 and a stride of 0 to 4, each 0 or a power of two"
+    )]
     SourceShape,
     #[error("a destination is one row, with a stride of 1, 2 or 4 and a single offset")]
     DestinationShape,
-    #[error("a region with an offset per row has at most 8 lanes, and none of bytes in 64-byte registers")]
+    #[error(
+        "a region with an offset per row has at most 8 lanes, and none of bytes in 64-byte registers"
+    )]
     PerRow,
     #[error("the region spans more registers than one operand can")]
     Span,
-    #[error("the region's run-time offset takes it, or one of its rows, over a register boundary that it may not cross")]
+    #[error(
+        "the region's run-time offset takes it, or one of its rows, over a register boundary that it may not cross"
+    )]
     Boundary,
 }
 
@@ -74,7 +80,8 @@ impl RegionAccess {
             None => Origin::Indirect(offset),
         };
         let element_bytes = i64::from(layout.lane_bits(ty)? / 8);
-        let access = Self { is_write, element_bytes, lanes, vertical_stride, width, stride, origin };
+        let access =
+            Self { is_write, element_bytes, lanes, vertical_stride, width, stride, origin };
         (width > 0 && element_bytes > 0).then(|| access.with_fewest_rows())
     }
 
@@ -131,9 +138,10 @@ impl RegionAccess {
         }
         require(up_to(16, self.width) && up_to(4, self.stride), RegionFault::SourceShape)?;
         match self.origin {
-            Origin::PerRow(_) => {
-                require(self.lanes <= 8 && !self.is_wide_register_bytes(target), RegionFault::PerRow)
-            }
+            Origin::PerRow(_) => require(
+                self.lanes <= 8 && !self.is_wide_register_bytes(target),
+                RegionFault::PerRow,
+            ),
             _ => require(up_to(32, self.vertical_stride), RegionFault::SourceShape),
         }
     }
@@ -167,8 +175,16 @@ mod tests {
 
     fn read(element_bytes: i64, lanes: i64, shape: [i64; 3], origin: Origin) -> RegionAccess {
         let [vertical_stride, width, stride] = shape;
-        RegionAccess { is_write: false, element_bytes, lanes, vertical_stride, width, stride, origin }
-            .with_fewest_rows()
+        RegionAccess {
+            is_write: false,
+            element_bytes,
+            lanes,
+            vertical_stride,
+            width,
+            stride,
+            origin,
+        }
+        .with_fewest_rows()
     }
 
     fn on(target: &str, access: RegionAccess) -> Result<u64, RegionFault> {
@@ -189,7 +205,8 @@ mod tests {
     #[test]
     fn shapes_are_judged_by_their_lanes_and_not_their_spelling() {
         let source = |lanes, shape| on("Gen9", read(1, lanes, shape, Origin::Direct(0))).err();
-        for legal in [[0, 8, 0], [0, 1, 0], [8, 1, 3], [0, 8, 8], [4, 4, 1], [16, 2, 4], [0, 4, 1]] {
+        for legal in [[0, 8, 0], [0, 1, 0], [8, 1, 3], [0, 8, 8], [4, 4, 1], [16, 2, 4], [0, 4, 1]]
+        {
             assert_eq!(source(8, legal), None, "{legal:?}");
         }
         for illegal in [[0, 8, 3], [0, 8, -1], [3, 2, 1], [0, 4, 8], [-4, 4, 1]] {
@@ -206,9 +223,12 @@ mod tests {
             on("Gen9", RegionAccess { is_write: true, ..read(1, 4, shape, origin) }).err()
         };
         assert_eq!(write([4, 2, 2], RUN_TIME), None);
-        for (shape, origin) in
-            [([0, 4, 0], RUN_TIME), ([0, 4, 8], RUN_TIME), ([4, 2, 1], RUN_TIME), ([0, 1, 1], PER_ROW)]
-        {
+        for (shape, origin) in [
+            ([0, 4, 0], RUN_TIME),
+            ([0, 4, 8], RUN_TIME),
+            ([4, 2, 1], RUN_TIME),
+            ([0, 1, 1], PER_ROW),
+        ] {
             assert_eq!(write(shape, origin), Some(RegionFault::DestinationShape), "{shape:?}");
         }
     }
@@ -217,7 +237,8 @@ mod tests {
     fn run_time_offsets_keep_rows_within_a_register() {
         let grid = read(4, 4, [4, 2, 1], RUN_TIME);
         let legal = on("Gen9", grid).unwrap();
-        let aligned: Vec<_> = (0..32).step_by(4).filter(|offset| legal >> offset & 1 == 1).collect();
+        let aligned: Vec<_> =
+            (0..32).step_by(4).filter(|offset| legal >> offset & 1 == 1).collect();
         assert_eq!(aligned, [0, 4, 8, 16, 20, 24]);
         let row = read(4, 8, [0, 8, 1], RUN_TIME);
         assert_eq!(on("Gen9", row), Ok(u32::MAX.into()));

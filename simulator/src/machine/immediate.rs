@@ -158,7 +158,8 @@ mod tests {
 
     #[test]
     fn undefined_lanes_are_emitted_as_zero() {
-        let lanes = ConstantLanes::Listed(&[Lane::Undef, Lane::Bits(9), Lane::Poison, Lane::Bits(1)]);
+        let lanes =
+            ConstantLanes::Listed(&[Lane::Undef, Lane::Bits(9), Lane::Poison, Lane::Bits(1)]);
         assert_eq!(Packed::from_ints(lanes, 16), Some(Packed::Uv(0x1090_1090)));
     }
 }

@@ -2,8 +2,8 @@
 
 use super::Packed;
 use crate::ir::{
-    BinaryOp, ConstantKind, ConstantLanes, DataLayout, Function, Inst, Intrinsic, Lane, Op, Target, Type,
-    Use, Value,
+    BinaryOp, ConstantKind, ConstantLanes, DataLayout, Function, Inst, Intrinsic, Lane, Op, Target,
+    Type, Use, Value,
 };
 
 /// No register file is this large, so a longer constant cannot be loaded either.
@@ -76,7 +76,9 @@ impl Immediate {
         if is_zero || is_splat(lanes?) {
             let any_size = is_copied_in_pieces(function, at)
                 || is_zero && matches!(function.op(at.user), Op::Binary(_));
-            return Some((legal_size || any_size).then_some(Self::Splat).ok_or(ImmediateFault::Size));
+            return Some(
+                (legal_size || any_size).then_some(Self::Splat).ok_or(ImmediateFault::Size),
+            );
         }
         if !legal_size {
             return Some(Err(ImmediateFault::Size));

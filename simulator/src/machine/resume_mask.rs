@@ -119,7 +119,9 @@ impl<'a> ResumeMasks<'a> {
             let mut branches = (waiting.order.iter())
                 .filter_map(|&block| branch_of(function, block))
                 .filter_map(|(_, branch, target)| {
-                    let target = join_at(function, target).and_then(|it| function.block_of(it)).unwrap_or(target);
+                    let target = join_at(function, target)
+                        .and_then(|it| function.block_of(it))
+                        .unwrap_or(target);
                     (ranks[target] > ranks[home]).then_some((branch, target))
                 })
                 .peekable();
@@ -183,8 +185,11 @@ pub fn branch_of(function: &Function, block: Block) -> Option<(Inst, Inst, Block
     let branch = function.terminator(block).filter(|&last| function.op(last) == Op::CondBr)?;
     let outcome = function.defined_by(function.operand(branch, 0), Op::ExtractValue)?;
     let call = function.operand(outcome, 0).as_inst()?;
-    matches!(function.op(call), Op::Intrinsic(Intrinsic::Goto | Intrinsic::Join))
-        .then_some((call, branch, function.operand(branch, 1).as_block()?))
+    matches!(function.op(call), Op::Intrinsic(Intrinsic::Goto | Intrinsic::Join)).then_some((
+        call,
+        branch,
+        function.operand(branch, 1).as_block()?,
+    ))
 }
 
 /// The join that a jump to a block lands on. The block may be an empty one that splits the edge.

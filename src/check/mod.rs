@@ -1,0 +1,3 @@
+//! Whether a pass changed what a kernel computes.
+
+pub mod promise;
