@@ -160,7 +160,8 @@ impl<'a> ExecutionMasks<'a> {
         (!callee.is_declaration() && matches).then_some(index)
     }
 
-    fn leaf(&self, function: usize, value: Value) -> Option<Leaf> {
+    /// Which scalar or vector of a value, counting through nested aggregates, is the mask.
+    pub fn leaf(&self, function: usize, value: Value) -> Option<Leaf> {
         let members = &self.members[function];
         match value {
             Value::Inst(inst) => members.insts[inst],

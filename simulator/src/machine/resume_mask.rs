@@ -6,7 +6,7 @@ use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap, entity_impl};
 use smallvec::{SmallVec, smallvec};
 
 use super::MaskUse;
-use crate::ir::{Block, CastOp, Function, Inst, Intrinsic, Op, Use, Value};
+use crate::ir::{Block, CastOp, Function, Inst, Intrinsic, Op, Type, Use, Value};
 
 /// The resume masks that are connected to one another.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -75,6 +75,13 @@ impl<'a> ResumeMasks<'a> {
     /// The web of a goto, of a join, or of what carries a mask between them.
     pub fn web(&self, inst: Inst) -> Option<Web> {
         self.members[inst].expand()
+    }
+
+    /// The type of a web's masks.
+    pub fn type_of(&self, web: Web) -> Type {
+        let Ends { gotos, joins } = &self.webs[web];
+        let call = gotos.first().unwrap_or_else(|| &joins[0]);
+        self.function.type_of(self.function.operand(*call, 1))
     }
 
     /// The join at which a web's channels wait, if it has exactly one.

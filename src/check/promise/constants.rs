@@ -78,8 +78,10 @@ impl Operands<'_> {
     fn check(&self, user: Inst) -> Finding {
         let function = self.function;
         if function.op(user) == Op::Intrinsic(Intrinsic::Constant) {
-            let is_constant = function.operands(user).iter().all(|it| it.is_constant());
-            require(is_constant, "a constant load of a value that is not constant is left")?;
+            require(
+                self.is_needed(user),
+                "a constant load of a value that is not constant is left",
+            )?;
         }
         for (index, &value) in function.operands(user).iter().enumerate() {
             if !value.is_constant() || value.is_undef_or_poison() {
@@ -95,6 +97,25 @@ impl Operands<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether a load loads a constant, or may be the copy that parts a value from a fixed
+    /// register or a mask.
+    fn is_needed(&self, load: Inst) -> bool {
+        use Intrinsic::{Constant, RdRegion, ReadPredefReg, VLoad, WritePredefReg};
+        let (function, value) = (self.function, self.function.operand(load, 0));
+        let may_be_fixed = value.as_inst().is_some_and(|source| {
+            matches!(
+                function.op(source),
+                Op::Load { .. }
+                    | Op::Cast(CastOp::BitCast)
+                    | Op::Intrinsic(VLoad | ReadPredefReg | RdRegion | Constant)
+            )
+        });
+        value.is_constant()
+            || may_be_fixed
+            || self.has_masks && function.type_of(value).is_predicate()
+            || function.users(load).any(|user| function.op(user) == Op::Intrinsic(WritePredefReg))
     }
 
     /// Whether a constant is plain bits, of a type that registers hold.
