@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::generator::Generator;
 use super::literal::float_bits;
 use super::pool::Val;
-use super::profile::{Step, step};
+use super::profile::{Recipe, Step, step};
 use crate::ir::{BinaryOp, CastOp, FloatPredicate, IntPredicate, Lane, Op, Type, Value};
 
 pub const STEPS: &[Step] = &[step(10, integer), step(3, float), step(3, select), step(3, convert)];
@@ -66,13 +66,7 @@ fn select(g: &mut Generator<'_>) {
 }
 
 fn convert(g: &mut Generator<'_>) {
-    let from = g.variable_where(
-        |ty| !ty.is_pointer(),
-        |g| {
-            let element = g.int_element();
-            g.shape(element)
-        },
-    );
+    let from = g.variable_where(|ty| !ty.is_pointer(), Generator::int_type);
     let element = if g.draw.percent(30) { g.float_element() } else { g.int_element() };
     let to = from.ty.with_element(element);
     if from.ty == to {
@@ -121,21 +115,12 @@ impl Generator<'_> {
 
     /// A defined integer or vector of them, wider than `i1`.
     pub fn any_int(&mut self) -> Val {
-        self.variable_where(
-            |ty| ty.is_int() && !ty.is_predicate(),
-            |g| {
-                let element = g.int_element();
-                g.shape(element)
-            },
-        )
+        self.variable_where(|ty| ty.is_int() && !ty.is_predicate(), Generator::int_type)
     }
 
     /// A defined float or vector of them.
     pub fn any_float(&mut self) -> Val {
-        self.variable_where(Type::is_float, |g| {
-            let element = g.float_element();
-            g.shape(element)
-        })
+        self.variable_where(Type::is_float, Generator::float_type)
     }
 
     /// Keeps the result of float arithmetic, with its NaNs replaced: their bits are open, and they
@@ -161,6 +146,52 @@ impl Generator<'_> {
             (Some(_), false) => CastOp::ZExt,
         };
         self.build().cast(op, value, to)
+    }
+
+    /// A bitcast, unless the value has that type already.
+    pub fn bitcast(&mut self, val: Val, ty: Type) -> Val {
+        Val { value: self.build().bitcast(val.value, ty), ty, ..val }
+    }
+
+    /// A type that this one can be bitcast to; now and then the same.
+    pub fn same_size_type(&mut self, ty: Type) -> Type {
+        let Some(bits) = ty.lane_bits().map(|bits| bits * ty.lanes()) else {
+            let space = ty.address_space().expect("a number or a pointer");
+            return ty.with_element(Type::I32.pointer(space));
+        };
+        for element in [self.draw.pick(Recipe::GENX.elements), Type::I16, Type::I8] {
+            let width = element.lane_bits().expect("a number");
+            if bits.is_multiple_of(width) {
+                return self.scalar_or_vector(element, bits / width);
+            }
+        }
+        ty
+    }
+
+    /// A vector; for one lane, as often a scalar.
+    pub fn scalar_or_vector(&mut self, element: Type, lanes: u32) -> Type {
+        if lanes == 1 && self.draw.percent(50) { element } else { element.vector(lanes) }
+    }
+
+    /// A value of the same type that a loop could carry next.
+    pub fn advance(&mut self, carried: Value) -> Value {
+        let other = self.operand_besides(carried);
+        if self.type_of(carried).is_int() {
+            let op = self.draw.pick(&[BinaryOp::Add, BinaryOp::Sub, BinaryOp::Xor]);
+            self.build().binary(op, carried, other)
+        } else {
+            let condition = self.predicate(Type::I1);
+            self.build().select(condition, carried, other)
+        }
+    }
+
+    /// An `i32` below `count`, constant or not.
+    pub fn position(&mut self, count: u32) -> Value {
+        if self.draw.percent(50) {
+            self.bounded(Type::I32, count)
+        } else {
+            Value::i32(self.draw.below(count) as i32)
+        }
     }
 
     /// A variable of an integer type with every lane below `count`, which that type can hold.

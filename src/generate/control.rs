@@ -29,17 +29,9 @@ fn counted_loop(g: &mut Generator<'_>) {
     let last = g.repeat(first, |g, carried| {
         g.keep(carried);
         g.fill_nested();
-        let other = g.operand_besides(carried);
-        if ty.is_int() {
-            let op = g.draw.pick(&[BinaryOp::Add, BinaryOp::Sub, BinaryOp::Xor]);
-            g.build().binary(op, carried, other)
-        } else {
-            other
-        }
+        g.advance(carried)
     });
-    // Its use by the loop would otherwise pass for a way to an output.
-    g.output(last);
-    g.keep(last);
+    g.keep_observed(g.val(last, true));
 }
 
 /// The phi in which the arms of a fork meet.
@@ -73,6 +65,16 @@ impl Generator<'_> {
         }
         self.enter(block);
         Val { value: phi.into(), ty, defined: merge.defined }
+    }
+
+    /// Writes `body` under a branch on `condition`.
+    pub fn only_if(&mut self, condition: Value, body: impl FnOnce(&mut Self)) {
+        let (inside, after) = (self.function.create_block(), self.function.create_block());
+        self.build().cond_br(condition, inside, after);
+        self.enter(inside);
+        self.scope(body);
+        self.build().br(after);
+        self.enter(after);
     }
 
     fn arrive(&mut self, merge: &mut Merge, edges: u32, arm: &mut impl FnMut(&mut Self) -> Val) {

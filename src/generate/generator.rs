@@ -7,6 +7,7 @@ use super::choices::Choices;
 use super::odds::Odds;
 use super::pool::Pool;
 use super::profile::Recipe;
+use super::regions::Cells;
 use crate::ir::{Block, Builder, DataLayout, Function, Module, Name, Position, Type, Value};
 
 /// How deep steps may nest in branches, loops and helper functions.
@@ -32,6 +33,8 @@ pub struct Generator<'a> {
     pub block: Block,
     /// The values that dominate the end of that block.
     pub pool: Pool,
+    /// The variables that region accesses work on.
+    pub cells: Cells,
     /// Whether the function is a helper, whose parameters are fixed.
     pub in_helper: bool,
     /// How many scopes are open.
@@ -64,6 +67,7 @@ impl<'a> Generator<'a> {
             odds: Odds::draw(recipe, &mut draw),
             block: function.append_block(),
             pool: Pool::default(),
+            cells: Cells::default(),
             in_helper: false,
             depth: 0,
             written_elsewhere: 0,
@@ -78,6 +82,7 @@ impl<'a> Generator<'a> {
     /// Writes `@kernel` into the module.
     pub fn write_kernel(&mut self) {
         (self.recipe.body)(self);
+        self.output_cells();
         let result = self.pool.take_latest_unused(&self.function);
         self.finish_function(result);
         let kernel = std::mem::replace(&mut self.function, Function::new(Type::VOID, &[]));

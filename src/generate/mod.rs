@@ -9,11 +9,18 @@ mod calls;
 mod choices;
 mod control;
 mod generator;
+mod identities;
 mod literal;
+mod llvm;
+mod mixed;
 mod odds;
 mod pool;
 mod profile;
+mod regions;
 mod sink;
+#[cfg(test)]
+mod tests;
+mod vectors;
 
 use arbitrary::Unstructured;
 

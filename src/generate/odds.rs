@@ -47,6 +47,14 @@ pub struct Odds {
     pub interlude: u32,
 }
 
+fn any_element(recipe: &Recipe, draw: &mut Choices<'_>) -> Type {
+    if recipe.odd_widths && draw.percent(15) {
+        Type::int(draw.range(2..=63))
+    } else {
+        draw.pick(recipe.elements)
+    }
+}
+
 impl Odds {
     pub fn draw(recipe: &Recipe, draw: &mut Choices<'_>) -> Self {
         let mut steps = SmallVec::new();
@@ -55,7 +63,7 @@ impl Odds {
         }
         Self {
             steps,
-            elements: std::array::from_fn(|_| draw.pick(recipe.elements)),
+            elements: std::array::from_fn(|_| any_element(recipe, draw)),
             lanes: std::array::from_fn(|_| draw.pick(LANES)),
             stray_type: draw.pick(&[10, 0, 10, 40]),
             scalar: draw.pick(recipe.scalar),
@@ -77,8 +85,11 @@ impl Odds {
 impl Generator<'_> {
     /// One of the profile's element types.
     pub fn element(&mut self) -> Type {
-        let stray = self.draw.percent(self.odds.stray_type);
-        self.draw.pick(if stray { self.recipe.elements } else { &self.odds.elements })
+        if self.draw.percent(self.odds.stray_type) {
+            any_element(self.recipe, &mut self.draw)
+        } else {
+            self.draw.pick(&self.odds.elements)
+        }
     }
 
     /// An integer element type other than `i1`.
@@ -114,6 +125,18 @@ impl Generator<'_> {
     /// A scalar or vector type.
     pub fn data_type(&mut self) -> Type {
         let element = self.element();
+        self.shape(element)
+    }
+
+    /// A scalar or vector of integers other than `i1`.
+    pub fn int_type(&mut self) -> Type {
+        let element = self.int_element();
+        self.shape(element)
+    }
+
+    /// A scalar or vector of floats.
+    pub fn float_type(&mut self) -> Type {
+        let element = self.float_element();
         self.shape(element)
     }
 

@@ -56,6 +56,14 @@ impl Generator<'_> {
         }
     }
 
+    /// As [`Self::keep_val`], for a value that has users which may lead to no output: its own loop.
+    pub fn keep_observed(&mut self, val: Val) {
+        if val.value.as_inst().is_some() && self.function.is_used(val.value) {
+            self.output(val.value);
+        }
+        self.keep_val(val);
+    }
+
     /// A value of the pool that fits. Unused ones come first, which makes chains.
     pub fn find(&mut self, fits: impl Fn(&Val) -> bool) -> Option<Val> {
         let (ticket, chain) = (usize::from(self.draw.byte()), !self.draw.percent(30));

@@ -26,6 +26,8 @@ pub struct Recipe {
     pub genx: bool,
     /// Its element types; a repeated one is likelier.
     pub elements: &'static [Type],
+    /// Whether integers of any width up to 64 stand in for those now and then.
+    pub odd_widths: bool,
     /// The chances, one of which a case takes, that a type is a scalar.
     pub scalar: &'static [u32],
     /// Its tables of steps.
@@ -49,6 +51,7 @@ impl Recipe {
             Type::HALF,
             Type::DOUBLE,
         ],
+        odd_widths: false,
         scalar: &[10],
         steps: &[arithmetic::STEPS, control::STEPS, calls::STEPS],
         body: |generator| generator.fill(generator.options.size),
@@ -82,7 +85,7 @@ macro_rules! profiles {
 
 profiles! {
     /// Chains and nests of region reads and writes.
-    Regions = "regions" => Recipe::GENX,
+    Regions = "regions" => super::regions::RECIPE,
     /// Constants of every shape, in every kind of operand.
     Constants = "constants" => Recipe::GENX,
     /// SIMD control flow.
@@ -90,11 +93,11 @@ profiles! {
     /// ISPC's gathers, scatters and masked accesses.
     MemOps = "memops" => Recipe::PLAIN,
     /// Vector phis, inserts and extracts.
-    Vectors = "vectors" => Recipe::PLAIN,
+    Vectors = "vectors" => super::vectors::RECIPE,
     /// The features of all profiles in one kernel.
-    Mixed = "mixed" => Recipe::GENX,
+    Mixed = "mixed" => super::mixed::RECIPE,
     /// Plain LLVM, without Intel's intrinsics.
-    Llvm = "llvm" => Recipe::PLAIN,
+    Llvm = "llvm" => super::llvm::RECIPE,
 }
 
 /// A name that no profile has.

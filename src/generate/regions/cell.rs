@@ -1,0 +1,247 @@
+//! Vectors that live somewhere: on the stack, in a global, or in a predefined register.
+//!
+//! On the hardware, each user of a register's load reads the register where that user stands. So a
+//! load never enters the pool, and is made again once anything has been stored: the kernel then
+//! means the same on the machine as it does in SSA.
+
+use smallvec::SmallVec;
+
+use crate::generate::generator::Generator;
+use crate::generate::pool::Val;
+use crate::ir::{Align, Attribute, Inst, Intrinsic, Name, Op, Position, Type, Value};
+
+/// The argument and return-value registers, which a kernel may write.
+const PREDEFINED: [i32; 2] = [8, 9];
+const MAX_CELLS: usize = 2;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Home {
+    /// Behind a pointer that the current function has.
+    Stack(Value),
+    /// A global, by its position in the module.
+    Memory(usize),
+    /// A `genx_volatile` global.
+    Register(usize),
+    Predefined(i32),
+}
+
+/// A variable whose content is always defined.
+#[derive(Clone, Copy)]
+struct Cell {
+    home: Home,
+    ty: Type,
+}
+
+/// The kernel's variables.
+#[derive(Default)]
+pub struct Cells {
+    all: SmallVec<[Cell; MAX_CELLS]>,
+    /// How many stores to any of them have been written.
+    stores: u32,
+}
+
+/// A vector to access: a plain value, or the latest load of a cell.
+pub struct Holder {
+    pub val: Val,
+    cell: Option<Cell>,
+    loaded_at: Option<u32>,
+}
+
+impl From<Val> for Holder {
+    fn from(val: Val) -> Self {
+        Self { val, cell: None, loaded_at: None }
+    }
+}
+
+impl From<Cell> for Holder {
+    fn from(cell: Cell) -> Self {
+        let val = Val { value: Value::Undef(cell.ty), ty: cell.ty, defined: true };
+        Self { val, cell: Some(cell), loaded_at: None }
+    }
+}
+
+impl Holder {
+    pub fn is_cell(&self) -> bool {
+        self.cell.is_some()
+    }
+}
+
+impl Generator<'_> {
+    pub(super) fn holder(&mut self) -> Holder {
+        let cell = if self.draw.percent(self.odds.cell) { self.cell() } else { None };
+        cell.map_or_else(|| self.source().into(), Holder::from)
+    }
+
+    fn cell(&mut self) -> Option<Cell> {
+        let index = usize::from(self.draw.percent(25));
+        let known = self.cells.all.get(index).copied();
+        if self.in_helper {
+            return known.filter(|cell| matches!(cell.home, Home::Memory(_) | Home::Register(_)));
+        }
+        known.or_else(|| self.new_cell())
+    }
+
+    /// A cell that the kernel fills from an argument as it starts.
+    fn new_cell(&mut self) -> Option<Cell> {
+        let ty = Some(self.container_type()).filter(|ty| !ty.is_pointer() && ty.lanes() <= 64)?;
+        let kind = self.draw.below(8);
+        let (entry, position) = (self.function.entry(), self.module.globals.len());
+        let mut last_of_prologue = None;
+        let home = match kind {
+            0..=4 => {
+                let zero = self.module.constants.zero(ty);
+                self.global("g", ty, zero);
+                if kind == 4 {
+                    Home::Memory(position)
+                } else {
+                    let volatile = Attribute::Text(Name::new_static("\"genx_volatile\""));
+                    self.module.globals[position].annotations.trailing.push(volatile);
+                    Home::Register(position)
+                }
+            }
+            5 => {
+                let alloca = Op::Alloca { allocated: ty, align: Align::new(32) };
+                let slot = self.prologue().inst(alloca, ty.pointer(0), &[]);
+                last_of_prologue = Some(slot);
+                Home::Stack(slot.into())
+            }
+            _ => Home::Predefined(PREDEFINED[self.cells.all.len()]),
+        };
+        let (cell, content) = (Cell { home, ty }, self.argument(ty));
+        let first = self.store_cell(cell, content);
+        let top = self.function.first_inst(entry).map(Position::Before);
+        let position = last_of_prologue.map(|slot| self.function.after(slot)).or(top);
+        self.function.place(first, position.expect("a store in a block that follows the entry"));
+        self.cells.all.push(cell);
+        Some(cell)
+    }
+
+    /// Where a cell other than a predefined register is, as a pointer to its type.
+    fn address(&mut self, cell: Cell) -> Value {
+        match cell.home {
+            Home::Stack(pointer) => pointer,
+            Home::Memory(position) | Home::Register(position) => {
+                let name = self.module.globals.keys()[position].clone();
+                self.function.constants.symbol(cell.ty.pointer(0), name)
+            }
+            Home::Predefined(id) => Value::i32(id),
+        }
+    }
+
+    fn load_cell(&mut self, cell: Cell) -> Value {
+        let address = self.address(cell);
+        let mut build = self.build();
+        match cell.home {
+            Home::Memory(_) => build.load(cell.ty, address, 32),
+            Home::Stack(_) | Home::Register(_) => {
+                build.intrinsic(Intrinsic::VLoad, cell.ty, &[address])
+            }
+            Home::Predefined(_) => build.intrinsic(
+                Intrinsic::ReadPredefReg,
+                cell.ty,
+                &[address, Value::Undef(cell.ty)],
+            ),
+        }
+    }
+
+    fn store_cell(&mut self, cell: Cell, value: Value) -> Inst {
+        self.cells.stores += 1;
+        let address = self.address(cell);
+        let mut build = self.build();
+        match cell.home {
+            Home::Memory(_) => build.store(value, address, 32),
+            Home::Stack(_) | Home::Register(_) => {
+                build.inst(Op::Intrinsic(Intrinsic::VStore), Type::VOID, &[value, address])
+            }
+            Home::Predefined(_) => {
+                build.inst(Op::Intrinsic(Intrinsic::WritePredefReg), cell.ty, &[address, value])
+            }
+        }
+    }
+
+    /// What a holder holds. Use it before anything that may store.
+    pub(super) fn current(&mut self, holder: &mut Holder) -> Val {
+        if let Some(cell) = holder.cell
+            && (holder.loaded_at != Some(self.cells.stores) || self.draw.percent(60))
+        {
+            holder.val.value = self.load_cell(cell);
+            holder.loaded_at = Some(self.cells.stores);
+        }
+        holder.val
+    }
+
+    /// Stores a cell's updated content, or else offers it to later steps.
+    pub(super) fn put_back(&mut self, holder: &Holder, updated: Val) {
+        match holder.cell {
+            Some(cell) if updated.defined && !self.draw.percent(20) => {
+                self.store_cell(cell, updated.value);
+            }
+            _ => self.keep_val(updated),
+        }
+    }
+
+    /// Now and then interrupts a chain: with a store to its cell, or with any other step.
+    pub(super) fn interlude(&mut self, holder: &Holder) {
+        if let Some(cell) = holder.cell
+            && self.draw.percent(25)
+        {
+            self.disturb(cell);
+        } else if self.draw.percent(self.odds.interlude) && self.may_nest() {
+            self.depth += 1;
+            self.step();
+            self.depth -= 1;
+        }
+    }
+
+    /// Changes a cell: here, in a helper, under a branch, or through a pointer of another type.
+    fn disturb(&mut self, cell: Cell) {
+        match (self.draw.below(6), cell.home) {
+            (3, Home::Memory(_) | Home::Register(_)) => {
+                let name = self.define(&[], |g| {
+                    g.overwrite_part(cell);
+                    None
+                });
+                self.call(&name, Type::VOID, &[]);
+            }
+            (3, Home::Stack(pointer)) => {
+                let name = self.define(&[cell.ty.pointer(0)], |g| {
+                    g.pool.arguments.clear();
+                    g.overwrite_part(Cell { home: Home::Stack(Value::Arg(0)), ..cell });
+                    None
+                });
+                self.call(&name, Type::VOID, &[pointer]);
+            }
+            (4, Home::Stack(_) | Home::Register(_)) => {
+                let ty = Some(self.same_size_type(cell.ty))
+                    .filter(|ty| ty.is_vector())
+                    .unwrap_or(cell.ty);
+                let address = self.address(cell);
+                let alias = self.build().bitcast(address, ty.pointer(0));
+                self.overwrite_part(Cell { home: Home::Stack(alias), ty });
+            }
+            (5, _) => {
+                let condition = self.predicate(Type::I1);
+                self.only_if(condition, |g| g.overwrite_part(cell));
+            }
+            _ => self.overwrite_part(cell),
+        }
+    }
+
+    fn overwrite_part(&mut self, cell: Cell) {
+        let region = self.write_region(cell.ty, None);
+        let ty = self.part_type(cell.ty, &region);
+        let new = Val { value: self.operand(ty), ty, defined: true };
+        let updated = self.write(&mut cell.into(), new, &region);
+        self.store_cell(cell, updated.value);
+    }
+
+    /// Outputs what is left in the cells that do not outlive the kernel.
+    pub fn output_cells(&mut self) {
+        for cell in std::mem::take(&mut self.cells.all) {
+            if matches!(cell.home, Home::Stack(_) | Home::Predefined(_)) {
+                let content = self.load_cell(cell);
+                self.output(content);
+            }
+        }
+    }
+}
