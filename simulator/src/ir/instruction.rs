@@ -69,6 +69,54 @@ pub enum Op {
 }
 
 impl Op {
+    /// The keyword in `.ll`.
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Binary(op) => op.keyword(),
+            Self::FNeg => "fneg",
+            Self::ICmp(_) => "icmp",
+            Self::FCmp(_) => "fcmp",
+            Self::Cast(op) => op.keyword(),
+            Self::Select => "select",
+            Self::Freeze => "freeze",
+            Self::ExtractElement => "extractelement",
+            Self::InsertElement => "insertelement",
+            Self::ShuffleVector => "shufflevector",
+            Self::ExtractValue => "extractvalue",
+            Self::InsertValue => "insertvalue",
+            Self::Alloca { .. } => "alloca",
+            Self::Load { .. } => "load",
+            Self::Store { .. } => "store",
+            Self::GetElementPtr { .. } => "getelementptr",
+            Self::Phi => "phi",
+            Self::Call | Self::Intrinsic(_) => "call",
+            Self::Ret => "ret",
+            Self::Br | Self::CondBr => "br",
+            Self::Switch => "switch",
+            Self::Unreachable => "unreachable",
+            Self::Carried(carried, _) => carried.name(),
+        }
+    }
+
+    /// Whether some version of LLVM has a constant expression with this opcode.
+    pub fn can_be_constant(self) -> bool {
+        matches!(
+            self,
+            Self::Binary(_)
+                | Self::FNeg
+                | Self::ICmp(_)
+                | Self::FCmp(_)
+                | Self::Cast(_)
+                | Self::Select
+                | Self::ExtractElement
+                | Self::InsertElement
+                | Self::ShuffleVector
+                | Self::ExtractValue
+                | Self::InsertValue
+                | Self::GetElementPtr { .. }
+        )
+    }
+
     /// Whether this ends a block.
     #[inline]
     pub fn is_terminator(self) -> bool {
