@@ -7,6 +7,7 @@
 mod arithmetic;
 mod calls;
 mod choices;
+mod constants;
 mod control;
 mod generator;
 mod identities;

@@ -87,7 +87,7 @@ profiles! {
     /// Chains and nests of region reads and writes.
     Regions = "regions" => super::regions::RECIPE,
     /// Constants of every shape, in every kind of operand.
-    Constants = "constants" => Recipe::GENX,
+    Constants = "constants" => super::constants::RECIPE,
     /// SIMD control flow.
     SimdCf = "simdcf" => Recipe::GENX,
     /// ISPC's gathers, scatters and masked accesses.
