@@ -9,8 +9,12 @@ mod contract;
 mod memops;
 mod simdcf;
 mod simplify;
+#[cfg(test)]
+mod tests;
 
 pub use contract::Contract;
+
+use lanediff_simulator::text::FunctionText;
 
 use crate::ir::{Function, Inst, Module, Name, Target};
 
@@ -57,7 +61,7 @@ fn each_in(
         for inst in function.insts(block) {
             let Err(reason) = examine(inst) else { continue };
             if reachable.get_or_insert_with(|| function.reverse_postorder()).contains(&block) {
-                let instruction = format!("{inst}");
+                let instruction = FunctionText::new(None, function).inst(inst).to_string();
                 return Err(Breach { function: name.clone(), instruction, reason });
             }
             break;
