@@ -1,11 +1,12 @@
 //! Properties that every profile must have.
 
 use cranelift_entity::SecondaryMap;
+use lanediff_simulator::text::parse;
 use rand::rngs::SmallRng;
 use rand::{Rng, RngCore, SeedableRng};
 
 use super::*;
-use crate::ir::{Function, Inst};
+use crate::ir::{Function, Inst, verify};
 
 fn seeded(profile: Profile, cases: u64) -> impl Iterator<Item = Module> {
     (0..cases).map(move |case| generate_seeded(profile, &GenerateOptions::default(), 1, case))
@@ -97,4 +98,29 @@ fn a_changed_byte_mostly_leaves_the_rest_of_the_kernel() {
 fn profiles_go_by_name() {
     assert!(Profile::ALL.iter().all(|profile| profile.name().parse() == Ok(*profile)));
     assert!("nope".parse::<Profile>().unwrap_err().to_string().contains("regions, constants"));
+}
+
+/// Seeded kernels, then those of bytes that a fuzzer is apt to try: none, few, and all alike.
+fn assorted(profile: Profile, cases: u64) -> impl Iterator<Item = Module> {
+    let mut rng = SmallRng::seed_from_u64(2);
+    let fuzzed = (0..cases).map(move |case| {
+        let mut bytes = vec![(case / 2 * 51) as u8; case as usize * 37 % 1500];
+        if case % 2 == 1 {
+            bytes.fill_with(|| [0, 0xff, rng.random()][rng.random_range(0..3)]);
+        }
+        from_bytes(profile, &bytes)
+    });
+    seeded(profile, cases).chain(fuzzed)
+}
+
+#[test]
+fn kernels_are_valid_and_survive_printing() {
+    for &profile in Profile::ALL {
+        for module in assorted(profile, 100) {
+            let text = module.to_string();
+            verify(&module).unwrap_or_else(|error| panic!("{profile}: {error}\n{text}"));
+            let parsed = parse(&text).unwrap_or_else(|error| panic!("{profile}: {error}\n{text}"));
+            assert!(parsed.same_code(&module), "{profile}:\n{text}\nbecame\n{parsed}");
+        }
+    }
 }

@@ -12,7 +12,9 @@ use crate::ir::{Align, Attribute, Inst, Intrinsic, Name, Op, Position, Type, Val
 
 /// The argument and return-value registers, which a kernel may write.
 const PREDEFINED: [i32; 2] = [8, 9];
-const MAX_CELLS: usize = 2;
+const MAX_CELLS: usize = PREDEFINED.len();
+/// For how many instructions a cell that was taken up attracts stores.
+const ACTIVE_SPAN: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Home {
@@ -38,6 +40,8 @@ pub struct Cells {
     all: SmallVec<[Cell; MAX_CELLS]>,
     /// How many stores to any of them have been written.
     stores: u32,
+    /// The cell that a step last took up, and the size of the module then.
+    active: Option<(Cell, usize)>,
 }
 
 /// A vector to access: a plain value, or the latest load of a cell.
@@ -67,23 +71,39 @@ impl Holder {
 }
 
 impl Generator<'_> {
+    /// A cell or a plain vector.
     pub(super) fn holder(&mut self) -> Holder {
-        let cell = if self.draw.percent(self.odds.cell) { self.cell() } else { None };
+        let cell = if self.draw.percent(self.odds.cell) { self.cell(None) } else { None };
         cell.map_or_else(|| self.source().into(), Holder::from)
     }
 
-    fn cell(&mut self) -> Option<Cell> {
-        let index = usize::from(self.draw.percent(25));
-        let known = self.cells.all.get(index).copied();
-        if self.in_helper {
-            return known.filter(|cell| matches!(cell.home, Home::Memory(_) | Home::Register(_)));
-        }
-        known.or_else(|| self.new_cell())
+    /// Now and then the load of a cell with this element; of this very type, if it can be had.
+    /// Use it before anything that may store.
+    pub(super) fn maybe_load(&mut self, like: Type) -> Option<Val> {
+        let wanted = like.is_vector() && self.draw.percent(self.odds.cell / 2);
+        let cell = wanted.then(|| self.cell(Some(like)))??;
+        (cell.ty.element() == like.element()).then(|| self.current(&mut cell.into()))
+    }
+
+    /// An old cell, or a new one, which has the type `like` if that is given.
+    fn cell(&mut self, like: Option<Type>) -> Option<Cell> {
+        let index = usize::from(self.draw.percent(if like.is_some() { 75 } else { 25 }));
+        let cell = self.cells.all.get(index).copied().or_else(|| self.new_cell(like));
+        let cell = cell.filter(|&cell| self.can_reach(cell))?;
+        self.cells.active = Some((cell, self.written()));
+        Some(cell)
+    }
+
+    fn can_reach(&self, cell: Cell) -> bool {
+        !self.in_helper || matches!(cell.home, Home::Memory(_) | Home::Register(_))
     }
 
     /// A cell that the kernel fills from an argument as it starts.
-    fn new_cell(&mut self) -> Option<Cell> {
-        let ty = Some(self.container_type()).filter(|ty| !ty.is_pointer() && ty.lanes() <= 64)?;
+    fn new_cell(&mut self, like: Option<Type>) -> Option<Cell> {
+        let ty = like.unwrap_or_else(|| self.container_type());
+        if self.in_helper || ty.is_pointer() || ty.lanes() > 64 {
+            return None;
+        }
         let kind = self.draw.below(8);
         let (entry, position) = (self.function.entry(), self.module.globals.len());
         let mut last_of_prologue = None;
@@ -180,10 +200,12 @@ impl Generator<'_> {
         }
     }
 
-    /// Now and then interrupts a chain: with a store to its cell, or with any other step.
-    pub(super) fn interlude(&mut self, holder: &Holder) {
-        if let Some(cell) = holder.cell
-            && self.draw.percent(25)
+    /// Now and then interrupts a chain: with a store to a cell that fed it, or with any other step.
+    pub(super) fn interlude(&mut self) {
+        if let Some((cell, since)) = self.cells.active
+            && self.written() < since + ACTIVE_SPAN
+            && self.can_reach(cell)
+            && self.draw.percent(30)
         {
             self.disturb(cell);
         } else if self.draw.percent(self.odds.interlude) && self.may_nest() {

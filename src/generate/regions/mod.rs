@@ -6,13 +6,15 @@
 //! ```text
 //! chain   = source (cast? read)+
 //! update  = write(old, payload) (write again to the same or a nearby region)?
-//! payload = operand | cast(payload) | read(source) | cast?(update(cast?(read(old) | blank)))
+//! payload = operand | load | cast(payload) | read(source) | cast?(update(cast?(read(old) | blank)))
 //! ```
 
 mod access;
 mod cell;
 mod index;
 mod shape;
+#[cfg(test)]
+mod tests;
 
 use self::access::Region;
 pub use self::cell::Cells;
@@ -53,7 +55,10 @@ fn chain(g: &mut Generator<'_>) {
     let source = g.current(&mut holder);
     let (mut val, mut pitch) = (g.read(source, &region), region.shape.width);
     for _ in 0..g.draw.pick(&[1, 1, 1, 2, 2, 3, 0, 0]) {
-        g.interlude(&holder);
+        if val.ty.lanes() == 1 && !g.draw.percent(25) {
+            break;
+        }
+        g.interlude();
         val = between_accesses(g, val);
         if !g.is_addressable(val.ty) {
             break;
@@ -119,6 +124,7 @@ fn update(g: &mut Generator<'_>, holder: &mut Holder, pitch: Option<u32>, depth:
     let mut written = g.write(holder, new, &region);
     if g.draw.percent(12) {
         g.maybe_output(written.value);
+        g.interlude();
         let again = g.same_or_near(&region, written.ty);
         let ty = g.part_type(written.ty, &again);
         let new = payload(g, ty, 0);
@@ -139,7 +145,7 @@ fn modified_part(g: &mut Generator<'_>, holder: &mut Holder, region: &Region, de
         g.read(source, &read_region)
     };
     g.maybe_output(part.value);
-    g.interlude(holder);
+    g.interlude();
     match g.draw.below(10) {
         8 if part.defined && part.ty.is_int() => {
             let addend = g.operand_besides(part.value);
@@ -154,7 +160,7 @@ fn modified_part(g: &mut Generator<'_>, holder: &mut Holder, region: &Region, de
             };
             let updated = update(g, &mut view.into(), Some(region.shape.width), depth + 1);
             g.maybe_output(updated.value);
-            g.interlude(holder);
+            g.interlude();
             g.bitcast(updated, part.ty)
         }
     }
@@ -167,14 +173,18 @@ fn payload(g: &mut Generator<'_>, ty: Type, depth: u32) -> Val {
         let original = payload(g, from, depth + 1);
         return g.bitcast(original, ty);
     }
-    let same_element = |val: &Val| val.ty.is_vector() && val.ty.element() == ty.element();
-    match g.find(same_element) {
-        Some(source) if source.ty != ty && g.draw.percent(65) => {
-            let region = g.region(source.ty, ty.lanes(), None);
-            g.read_as(source, &region, ty)
-        }
+    if let Some(loaded) = g.maybe_load(ty) {
+        return if loaded.ty == ty { loaded } else { part_of(g, loaded, ty) };
+    }
+    match g.find(|val| val.ty.is_vector() && val.ty.element() == ty.element()) {
+        Some(source) if source.ty != ty && g.draw.percent(65) => part_of(g, source, ty),
         _ => g.movable(ty),
     }
+}
+
+fn part_of(g: &mut Generator<'_>, source: Val, ty: Type) -> Val {
+    let region = g.region(source.ty, ty.lanes(), None);
+    g.read_as(source, &region, ty)
 }
 
 /// Reads back what was just written, or something close to it.
@@ -185,6 +195,7 @@ fn write_then_read(g: &mut Generator<'_>) {
     let new = payload(g, ty, 0);
     let written = g.write(&mut old.into(), new, &region);
     g.maybe_output(written.value);
+    g.interlude();
     let again = g.same_or_near(&region, old.ty);
     let read = g.read(written, &again);
     g.keep_val(read);
