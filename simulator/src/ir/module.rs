@@ -77,7 +77,10 @@ impl Module {
     }
 
     /// The attributes of a list, with each group replaced by its content.
-    pub fn expand<'a>(&'a self, list: &'a [Attribute]) -> impl Iterator<Item = &'a Attribute> {
+    pub fn expand<'a>(
+        &'a self,
+        list: &'a [Attribute],
+    ) -> impl Iterator<Item = &'a Attribute> + Clone {
         list.iter().flat_map(|attribute| match attribute {
             Attribute::Group(group) => self.attribute_groups.get(group).map_or(&[][..], |g| g),
             _ => std::slice::from_ref(attribute),
@@ -87,6 +90,13 @@ impl Module {
     /// The argument, empty if it has none, of the attribute `name` in a list or its groups.
     pub fn attribute<'a>(&'a self, list: &'a [Attribute], name: &str) -> Option<&'a str> {
         self.expand(list).map(Attribute::parts).find(|parts| parts.0 == name).map(|parts| parts.1)
+    }
+
+    /// Whether a function's or global's header hides it from other modules.
+    pub fn is_internal(&self, header: &super::Annotations) -> bool {
+        ["internal", "private"]
+            .iter()
+            .any(|linkage| self.attribute(&header.leading, linkage).is_some())
     }
 
     /// Whether a global lives in fixed registers of each thread.

@@ -1,0 +1,97 @@
+//! What each [`LaneOp`] computes from one lane of each operand.
+
+mod float;
+mod int;
+mod uncertain;
+
+pub use float::{is_nan, nan_unknown_bits, to_f64};
+pub(super) use uncertain::{Uncertainty, uncertainty};
+
+use crate::ir::Flags;
+use crate::lower::LaneOp;
+
+/// An operation at its widths.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Operation {
+    pub op: LaneOp,
+    pub flags: Flags,
+    /// The width of the operands; of `Select`, those of its arms.
+    pub from: u32,
+    /// The width of the result.
+    pub to: u32,
+}
+
+/// How far the bits of a result can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Status {
+    Exact,
+    /// These bits may as well be otherwise.
+    Loose(u64),
+    /// A NaN, whose sign and payload may be any.
+    Nan,
+    /// Right as computed, though a rewrite that the flags allow could make it poison.
+    MaybePoison,
+    Poison,
+    /// Undefined behaviour.
+    Undefined,
+}
+
+/// The low `width` bits.
+#[inline]
+pub(super) const fn ones(width: u32) -> u64 {
+    u64::MAX >> (64 - width)
+}
+
+/// The signed value of a lane.
+#[inline]
+pub fn signed(bits: u64, width: u32) -> i64 {
+    (bits << (64 - width)) as i64 >> (64 - width)
+}
+
+impl Operation {
+    /// The result for defined operands. The vector kernels inline this with everything but the
+    /// operands constant, and so get their code from the same text.
+    #[expect(clippy::inline_always, reason = "constant folding depends on it")]
+    #[inline(always)]
+    pub fn evaluate(self, args: [u64; 3]) -> (u64, Status) {
+        let (bits, status) =
+            if self.is_float() { float::evaluate(self, args) } else { int::evaluate(self, args) };
+        (bits & ones(self.to), status)
+    }
+
+    #[inline]
+    pub fn is_float(self) -> bool {
+        use LaneOp as L;
+        matches!(
+            self.op,
+            L::FAdd
+                | L::FSub
+                | L::FMul
+                | L::FDiv
+                | L::FRem
+                | L::Fma
+                | L::Sqrt
+                | L::Floor
+                | L::Ceil
+                | L::RoundToZero
+                | L::RoundToEven
+                | L::RoundAway
+                | L::MinNum
+                | L::MaxNum
+                | L::Minimum
+                | L::Maximum
+                | L::FNeg
+                | L::FAbs
+                | L::CopySign
+                | L::FCmp(_)
+                | L::FResize
+                | L::FloatToUnsigned
+                | L::FloatToSigned
+                | L::UnsignedToFloat
+                | L::SignedToFloat
+                | L::FCheck
+                | L::FusibleMul
+                | L::LooseOrder
+        )
+    }
+}
