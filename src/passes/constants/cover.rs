@@ -174,12 +174,17 @@ impl<'a> Palette<'a> {
         enclosing(left, left | free, splat.or(packed.map(|packing| packing.0.lanes()))?)
     }
 
-    /// The write that sets the most lanes, not counting those with the commonest value.
+    /// The write that sets the most lanes, not counting those with the commonest value. One that
+    /// is the last of its value wins a tie, and may be of the commonest.
     fn advance(&self, left: LaneSet, free: LaneSet) -> Footprint {
         let splats = self.values.iter().map(|value| value.1 & left);
         let background = splats.clone().max_by_key(|lanes| lanes.count_ones()).unwrap_or(0);
         let packed = self.packings.iter().map(|&(packing, lanes)| (lanes & left, packing.lanes()));
-        let (mut best, mut record) = (None, 0);
+        let completing = splats.clone().filter(|&lanes| lanes != 0).filter_map(|lanes| {
+            let gain = if lanes == background { 1 } else { lanes.count_ones() };
+            Some((Some(enclosing(lanes, lanes | free, MAX_LANES)?), gain))
+        });
+        let (mut best, mut record) = completing.max_by_key(|write| write.1).unwrap_or((None, 0));
         for (lanes, longest) in splats.map(|lanes| (lanes, MAX_LANES)).chain(packed) {
             let needed = lanes & !background;
             if needed.count_ones() > record

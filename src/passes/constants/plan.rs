@@ -2,7 +2,7 @@
 //!
 //! Several ways compete for each vector, and a way that reduces it to a simpler one asks the
 //! planner for that in turn. The depth is bounded: each reduction shortens the vector, makes its
-//! lanes nibbles, or makes them dwords. An undef or poison lane may end up as any value or as
+//! lanes nibbles or dwords, or makes the lowest zero. An undef or poison lane may end up as any value or as
 //! undef, never as poison.
 
 use smallvec::SmallVec;
@@ -81,6 +81,7 @@ impl Planner {
             self.enter(contest, 2, |this| this.scale_and_adjust(ty, lanes));
             self.enter(contest, 2, |this| this.consolidate(ty, lanes));
             self.enter(contest, 2, |this| this.extend(ty, lanes));
+            self.enter(contest, 2, |this| this.rebase(ty, lanes));
             self.enter(contest, 3, |this| this.interleave(ty, lanes));
             self.enter_covers(contest, ty, lanes);
         } else {
@@ -243,6 +244,23 @@ impl Planner {
         };
         self.plan(ty.with_element(Type::I32), &field(lanes.iter().copied(), 0, 32));
         self.push(Rule::FromDwords, ty, Action::Cast(op));
+    }
+
+    /// 64-bit integers that lie close together as distances from the lowest, if the target can add.
+    fn rebase(&mut self, ty: Type, lanes: &[Lane]) {
+        if ty.element() != Type::I64 || self.target.i64 != I64Support::Native {
+            return;
+        }
+        // Measured from one of them, so that the ends of the range are no special case.
+        let anchor = defined(lanes).next().unwrap_or(0);
+        let lowest = defined(lanes).min_by_key(|bits| bits.wrapping_sub(anchor) as i64);
+        let Some(base) = lowest.filter(|&base| base != 0) else { return };
+        let distance = |lane: &Lane| lane.bits().map_or(*lane, |b| Lane::Bits(b.wrapping_sub(base)));
+        let distances: Lanes = lanes.iter().map(distance).collect();
+        if defined(&distances).all(|bits| bits >> 32 == 0) {
+            self.plan(ty, &distances);
+            self.push(Rule::Adjust, ty, Action::Arithmetic(BinaryOp::Add, base as i64));
+        }
     }
 
     /// 64-bit integers as their low and their high dwords, written to alternate lanes.

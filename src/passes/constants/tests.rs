@@ -57,7 +57,7 @@ fn cook(steps: &[Step], target: &Target) -> Register {
             Action::Insert { onto, run, part } => written(old(onto), run, |i| earlier(part)[i]),
             Action::Repeat => earlier(1).iter().copied().cycle().take(count).collect(),
             Action::Arithmetic(op, number) => {
-                assert!(width <= 32);
+                assert!(width <= 32 || op == BinaryOp::Add && target.i64 == I64Support::Native);
                 let apply = if op == BinaryOp::Mul { u64::wrapping_mul } else { u64::wrapping_add };
                 earlier(1).iter().map(|lane| lane.map(|bits| apply(bits, number as u64))).collect()
             }
@@ -136,9 +136,9 @@ fn evenly_spaced_lanes_need_at_most_a_move_a_scale_and_an_adjustment() {
 
 #[test]
 fn close_64_bit_lanes_stay_cheap_outside_the_32_bit_range() {
-    for target in ["Gen9", "XeLP", "XeHPC"] {
-        assert_eq!(cost(Type::I64, (0..8).map(|k| (1 << 32) + k), target), 3);
-        assert_eq!(cost(Type::I64, (0..8).map(|k| i64::MIN + k), target), 3);
+    for (target, steps) in [("Gen9", 2), ("XeLP", 3), ("XeHPC", 3)] {
+        assert_eq!(cost(Type::I64, (0..8).map(|k| (1 << 32) + k), target), steps);
+        assert_eq!(cost(Type::I64, (0..8).map(|k| i64::MIN + k), target), steps);
     }
 }
 
