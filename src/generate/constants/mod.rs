@@ -4,6 +4,8 @@ mod lanes;
 mod operands;
 mod phis;
 mod sends;
+#[cfg(test)]
+mod tests;
 
 use super::generator::Generator;
 use super::profile::{Recipe, Step, step};

@@ -255,7 +255,8 @@ impl Planner {
         let anchor = defined(lanes).next().unwrap_or(0);
         let lowest = defined(lanes).min_by_key(|bits| bits.wrapping_sub(anchor) as i64);
         let Some(base) = lowest.filter(|&base| base != 0) else { return };
-        let distance = |lane: &Lane| lane.bits().map_or(*lane, |b| Lane::Bits(b.wrapping_sub(base)));
+        let distance =
+            |lane: &Lane| lane.bits().map_or(*lane, |b| Lane::Bits(b.wrapping_sub(base)));
         let distances: Lanes = lanes.iter().map(distance).collect();
         if defined(&distances).all(|bits| bits >> 32 == 0) {
             self.plan(ty, &distances);
