@@ -19,10 +19,13 @@ impl<'a> Lowerer<'a, '_> {
 
         self.place(self.routines[routine as usize].entry);
         self.routines[routine as usize].params = self.parameters()?;
+        self.enter_on_machine()?;
         for block in function.reverse_postorder() {
             self.block(block);
         }
-        self.routines[routine as usize].rows = first_row..self.rows;
+        let routine = &mut self.routines[routine as usize];
+        routine.rows = first_row..self.rows;
+        (routine.bound_params, routine.results) = (self.params, std::mem::take(&mut self.results));
         Ok(())
     }
 
@@ -56,16 +59,25 @@ impl<'a> Lowerer<'a, '_> {
         for inst in function.insts(block) {
             steps += 1;
             self.origin.inst = Some(inst);
-            let lowered = if function.op(inst).is_terminator() {
-                self.terminator(block, inst)
+            let lowered = if self.machine.is_on() {
+                self.on_machine(inst, |this| this.step(block, inst))
             } else {
-                self.instruction(inst).map(|regs| self.results[inst.index()] = Some(regs))
+                self.step(block, inst)
             };
             if let Err(NotModelled(what)) = lowered {
                 self.stop(Fault::NotModelled, what);
             }
         }
         self.code[enter] = Primitive::Enter { block, index, steps };
+    }
+
+    #[inline]
+    fn step(&mut self, block: Block, inst: Inst) -> Lowered<'a, ()> {
+        if self.function.op(inst).is_terminator() {
+            self.terminator(block, inst)
+        } else {
+            self.instruction(inst).map(|regs| self.results[inst.index()] = Some(regs))
+        }
     }
 
     fn terminator(&mut self, block: Block, inst: Inst) -> Lowered<'a, ()> {

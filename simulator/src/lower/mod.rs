@@ -14,6 +14,7 @@ mod genx;
 mod instruction;
 mod ispc;
 mod llvm;
+mod machine;
 mod memory;
 mod primitive;
 mod program;
@@ -29,7 +30,7 @@ pub use primitive::{
     Callee, External, ExternalKind, Fault, IndirectMap, Label, LaneMap, LaneOp, Primitive,
     ROW_BYTES, Reg,
 };
-pub use program::{Background, GlobalObject, Leaf, Literal, Origin, Program, Routine};
+pub use program::{Background, Channels, GlobalObject, Leaf, Literal, Origin, Program, Routine};
 
 use crate::ir::{Block, Constants, Function, IspcOptions, Module, Name, NameMap, Target};
 use crate::machine::MachineRules;
@@ -104,6 +105,7 @@ struct Lowerer<'a, 's> {
     reached: NameMap<u32>,
     rows: u32,
     has_float_liberties: bool,
+    machine: machine::Machine<'a>,
 
     // The function being lowered.
     function: &'a Function,
@@ -145,6 +147,7 @@ pub fn lower<'a>(
         reached: NameMap::default(),
         rows: 0,
         has_float_liberties: false,
+        machine: machine::Machine::default(),
         function,
         constants: &function.constants,
         origin: Origin::default(),
@@ -152,6 +155,7 @@ pub fn lower<'a>(
         results: &mut [],
         first_block_label: 0,
     };
+    lowerer.start_machine();
     lowerer.add_routine(name, function);
     let start = lowerer.everything_reached()?;
     lowerer.finish(start)
@@ -179,6 +183,9 @@ impl<'a> Lowerer<'a, '_> {
             entry,
             params: &[],
             rows: 0..0,
+            channels: None,
+            bound_params: &[],
+            results: &[],
         });
         self.routines.len() as u32 - 1
     }

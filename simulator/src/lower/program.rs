@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use cranelift_entity::EntityRef;
+
+use super::value::Regs;
 use super::{Label, Primitive, Reg};
-use crate::ir::{Block, ConstantLanes, Function, Inst, Module, Name, Type};
+use crate::ir::{Block, ConstantLanes, Function, Inst, Module, Name, Type, Value};
 
 /// The instruction that a primitive came from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,6 +50,30 @@ pub struct Routine<'a> {
     pub params: &'a [Reg],
     /// The rows of its registers, which a recursive call must save.
     pub rows: Range<u32>,
+    /// The hardware's masks, if those are modelled.
+    pub channels: Option<Channels<'a>>,
+    pub(super) bound_params: &'a [Regs<'a>],
+    pub(super) results: &'a [Option<Regs<'a>>],
+}
+
+impl<'a> Routine<'a> {
+    /// The registers of each leaf of a parameter or a result. A constant has none.
+    pub fn registers(&self, value: Value) -> &'a [Reg] {
+        match value {
+            Value::Arg(index) => &self.bound_params[index as usize],
+            Value::Inst(inst) => self.results[inst.index()].as_deref().unwrap_or_default(),
+            _ => &[],
+        }
+    }
+}
+
+/// The state of each channel in machine mode.
+#[derive(Clone, Copy, Debug)]
+pub struct Channels<'a> {
+    /// The execution mask.
+    pub enabled: Reg,
+    /// Each join of a routine, and the channels that wait there.
+    pub waiting: &'a [(Inst, Reg)],
 }
 
 /// What a global holds where no [`Primitive::Initialize`] says otherwise.

@@ -128,7 +128,10 @@ impl<'a> Lowerer<'a, '_> {
                 }
             },
             Value::Arg(index) => Ok(self.params[index as usize]),
-            _ => self.constant(value),
+            _ => self
+                .machine
+                .immediate(value)
+                .map_or_else(|| self.constant(value), |reg| Ok(reg.into())),
         }
     }
 

@@ -38,7 +38,10 @@ fn is_plain_row(module: &Module, function: &Function, inst: Inst) -> bool {
     let Origin::Direct(offset) = access.origin else { return false };
     let parent = function.operand(inst, 0);
     let ty = function.type_of(parent);
-    let may_be_register = parent.as_inst().is_some_and(|parent| {
+    // The back end may fuse a read of a predefined register into that read's user.
+    let source =
+        function.intrinsic_call(parent, Intrinsic::RdRegion).map(|it| function.operand(it, 0));
+    let may_be_register = source.unwrap_or(parent).as_inst().is_some_and(|parent| {
         matches!(
             function.op(parent),
             Op::Load { .. }
