@@ -82,6 +82,10 @@ impl Driver<'_, '_> {
                 self.pass_identity(inst, new);
             }
         }
+        if let Value::Inst(replacement) = value {
+            // Some rules depend on what a value is used for.
+            self.worklist.push(replacement);
+        }
         wake_users(self.function, &mut self.worklist, inst, PATTERN_DEPTH);
         self.function.replace_uses(inst, value);
         self.erase(inst);

@@ -13,6 +13,8 @@ mod reads;
 mod simplify;
 mod site;
 mod storage;
+#[cfg(test)]
+mod tests;
 mod trivial;
 mod worklist;
 mod writes;
