@@ -41,6 +41,15 @@ define <8 x i32> @outer_overlaps_itself(<8 x i32> %a, i32 %v) {
   ret <8 x i32> %r
 }
 
+; Lane 2 comes last, so it is kept.
+; expect: 1 left, merge-writes
+define <8 x i32> @overlap_spares_the_new_lane(<8 x i32> %a, i32 %v) {
+  %b = call <4 x i32> @llvm.genx.rdregioni.v4i32.v8i32.i16(<8 x i32> %a, i32 1, i32 2, i32 1, i16 0, i32 undef)
+  %x = call <4 x i32> @llvm.genx.wrregioni.v4i32.i32.i16.i1(<4 x i32> %b, i32 %v, i32 0, i32 1, i32 1, i16 8, i32 undef, i1 true)
+  %r = call <8 x i32> @llvm.genx.wrregioni.v8i32.v4i32.i16.i1(<8 x i32> %a, <4 x i32> %x, i32 1, i32 2, i32 1, i16 0, i32 undef, i1 true)
+  ret <8 x i32> %r
+}
+
 ; expect: 3 left
 define <8 x i32> @outer_is_masked(<8 x i32> %a, <2 x i32> %v, <4 x i1> %m) {
   %b = call <4 x i32> @llvm.genx.rdregioni.v4i32.v8i32.i16(<8 x i32> %a, i32 0, i32 4, i32 2, i16 0, i32 undef)

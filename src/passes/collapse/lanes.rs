@@ -4,7 +4,6 @@ use smallvec::SmallVec;
 
 use super::site::Site;
 use crate::ir::{ConstantKind, Lane, Op, Type, Value};
-use crate::passes::region::MAX_LANES;
 
 /// How many inserts and shuffles a lane is followed through.
 const LONGEST_TRACE: usize = 32;
@@ -37,9 +36,6 @@ impl Site<'_> {
         picks: impl Iterator<Item = (Value, usize)>,
     ) -> Option<Value> {
         let constants = &self.function.constants;
-        if ty.lanes() > MAX_LANES {
-            return None;
-        }
         if ty.lane_bits().is_some_and(|bits| bits <= 64) {
             let mut lanes = SmallVec::<[Lane; 64]>::new();
             for (from, lane) in picks {
@@ -116,7 +112,7 @@ impl Site<'_> {
 
     fn simplify_shuffle(&mut self) -> Option<Value> {
         let (operands, ty) = ([0, 1, 2].map(|index| self.operand(index)), self.ty());
-        let lanes = 0..Some(ty.lanes()).filter(|&lanes| lanes <= MAX_LANES)? as usize;
+        let lanes = 0..ty.lanes() as usize;
         self.function.constants.lanes(operands[2])?;
         let sources = || lanes.clone().map(|lane| self.shuffled(operands, lane));
         if sources().flatten().all(|(from, _)| from.is_constant()) {

@@ -2,11 +2,14 @@
 
 use super::site::{Site, uncast};
 use super::{Rewrite, Rule};
-use crate::ir::{BinaryOp, CastOp, Flags, FloatKind, IntPredicate, Op, Value};
-use crate::passes::region::KnownBits;
+use crate::ir::{BinaryOp, CastOp, Flags, FloatKind, FloatPredicate, IntPredicate, Op, Value};
+use crate::passes::region::{KnownBits, MAX_LANES};
 
 impl Site<'_> {
     pub(super) fn simplify(&mut self) -> Rewrite {
+        if self.ty().lanes() > MAX_LANES {
+            return None;
+        }
         let operands = self.function.operands(self.inst);
         if operands.iter().all(|operand| operand.is_constant())
             && let Some(folded) = self.fold()
@@ -20,6 +23,7 @@ impl Site<'_> {
                 (Rule::SimplifyArithmetic, self.operands_of::<1>(self.operand(0), Op::FNeg)?[0])
             }
             Op::ICmp(predicate) => (Rule::SimplifyCompare, self.simplify_compare(predicate)?),
+            Op::FCmp(predicate) => (Rule::SimplifyCompare, self.simplify_float_compare(predicate)?),
             Op::Select => (Rule::SimplifySelect, self.simplify_select()?),
             Op::Cast(op) => (Rule::SimplifyCast, self.simplify_cast(op)?),
             Op::Freeze => {
@@ -70,12 +74,12 @@ impl Site<'_> {
     fn by_bits(&mut self, op: BinaryOp, x: Value, constant: i64) -> Option<Value> {
         let ty = self.ty();
         let constant = constant as u64 & (u64::MAX >> (64 - ty.int_bits()?));
-        let possible = KnownBits::of(self.function, x).possible;
+        let KnownBits { possible, most } = KnownBits::of(self.function, x);
         let is_zero = match op {
             BinaryOp::And if possible & !constant == 0 => return Some(x),
-            BinaryOp::URem if possible < constant => return Some(x),
+            BinaryOp::URem if most < constant => return Some(x),
             BinaryOp::And => possible & constant == 0,
-            BinaryOp::UDiv => possible < constant,
+            BinaryOp::UDiv => most < constant,
             BinaryOp::LShr => constant < 64 && possible >> constant == 0,
             _ => false,
         };
@@ -129,10 +133,10 @@ impl Site<'_> {
             let constant = self.function.constants.lanes(y)?.splat()?.bits()?;
             let sign = 1 << (self.function.type_of(y).int_bits()? - 1);
             // As an unsigned number, `x` lies in `0..=most`.
-            let most = KnownBits::of(self.function, x).possible;
+            let KnownBits { possible, most } = KnownBits::of(self.function, x);
             let both_positive = (most | constant) & sign == 0;
             match predicate {
-                Eq | Ne if constant & !most != 0 => predicate == Ne,
+                Eq | Ne if constant & !possible != 0 || constant > most => predicate == Ne,
                 Ult | Uge if constant == 0 || most < constant => {
                     (predicate == Ult) == (constant > 0)
                 }
@@ -145,6 +149,18 @@ impl Site<'_> {
                 Sle | Sgt if constant == sign - 1 => predicate == Sle,
                 _ => return None,
             }
+        };
+        Some(self.function.constants.splat(ty, holds.into()))
+    }
+
+    fn simplify_float_compare(&mut self, predicate: FloatPredicate) -> Option<Value> {
+        use FloatPredicate::{False, Ogt, Olt, One, True, Ueq, Uge, Ule};
+        let (is_same, ty) = (self.operand(0) == self.operand(1), self.ty());
+        let holds = match predicate {
+            False | True => predicate == True,
+            Ogt | Olt | One if is_same => false,
+            Ueq | Uge | Ule if is_same => true,
+            _ => return None,
         };
         Some(self.function.constants.splat(ty, holds.into()))
     }

@@ -70,6 +70,22 @@ impl Site<'_> {
         self.access_by(uncast(self.function, value), Intrinsic::RdRegion)
     }
 
+    /// The write that a value is, bitcasts aside, if nothing else uses it.
+    #[inline]
+    pub fn sole_write(&self, mut value: Value) -> Option<Access> {
+        loop {
+            let inst = value.as_inst()?;
+            self.function.single_use(inst)?;
+            match self.function.op(inst) {
+                Op::Cast(CastOp::BitCast) => value = self.function.operand(inst, 0),
+                Op::Intrinsic(Intrinsic::WrRegion | Intrinsic::WrConstRegion) => {
+                    return Access::of(self.function, &self.module.layout, inst);
+                }
+                _ => return None,
+            }
+        }
+    }
+
     /// The type of a value's lanes.
     #[inline]
     pub fn element_of(&self, value: Value) -> Type {

@@ -8,7 +8,9 @@ use lanediff_simulator::text::parse;
 
 use super::{Collapse, Rule};
 use crate::generate::{GenerateOptions, Profile, generate_seeded};
-use crate::ir::{Function, Intrinsic, IspcOptions, Module, Op, Position, Target, Type, Value, verify};
+use crate::ir::{
+    Function, Intrinsic, IspcOptions, Module, Op, Position, Target, Type, Value, verify,
+};
 use crate::passes::region::{Region, Shape};
 use crate::passes::{Pass, PassContext};
 

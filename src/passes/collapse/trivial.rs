@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::site::Site;
 use super::{Rewrite, Rule};
-use crate::ir::{Intrinsic, Lane, Value};
+use crate::ir::{Lane, Value};
 use crate::passes::region::{Access, Region, Shape, Start};
 
 /// A splat written into undef fills the whole vector if that is at most two registers.
@@ -29,10 +29,7 @@ impl Site<'_> {
             ));
         }
         // While the write has other uses, its new value is better left to die in it.
-        self.function.single_use(read.parent)?;
-        let write = self
-            .access_by(read.parent, Intrinsic::WrRegion)
-            .or_else(|| self.access_by(read.parent, Intrinsic::WrConstRegion))?;
+        let write = self.sole_write(read.parent)?;
         let reads_back = write.region.mask.is_none()
             && read.region.same_bytes(&write.region, self.function)
             && !write.region.may_overlap();

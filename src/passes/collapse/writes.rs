@@ -10,9 +10,11 @@ impl Site<'_> {
     /// from `b` would leave `a` as it is.
     pub(super) fn merge_writes(&mut self) -> Rewrite {
         let inner = self.access_by(uncast(self.function, self.operand(1)), Intrinsic::WrRegion)?;
-        // Where the outer region overlaps itself, a lane of `b` may overwrite one of `v`.
-        let outer = self.access().filter(|outer| !outer.region.may_overlap())?;
+        let outer = self.access()?;
         let rule = self.why_background_is_kept(&outer, &inner)?;
+        if outer.region.may_overwrite(&inner.region) {
+            return None;
+        }
         let (region, element) =
             self.compose(&outer, &inner.region, self.element_of(inner.value))?;
         Some((rule, self.write_as(element, &region, &outer, inner.value)))
@@ -58,17 +60,17 @@ impl Site<'_> {
     /// A write whose every element the next one overwrites is skipped.
     pub(super) fn drop_dead_write(&mut self) -> Rewrite {
         // If the first write stays anyway, its old value would now have to be copied.
-        self.function.single_use(self.operand(0))?;
-        let (first, second) =
-            (self.access_by(self.operand(0), Intrinsic::WrRegion)?, self.access()?);
+        let (first, second) = (self.sole_write(self.operand(0))?, self.access()?);
         let (earlier, later) = (&first.region, &second.region);
         let is_overwritten = match later.mask {
             None => later.covers(earlier, self.function),
             Some(_) => later.mask == earlier.mask && later.same_bytes(earlier, self.function),
         };
-        is_overwritten.then(|| {
-            (Rule::DeadWrite, later.write(&mut self.builder(), first.parent, second.value))
-        })
+        if !is_overwritten {
+            return None;
+        }
+        let old = self.bitcast(first.parent, self.ty());
+        Some((Rule::DeadWrite, later.write(&mut self.builder(), old, second.value)))
     }
 
     /// `write(a, bitcast(v))` becomes `bitcast(write(bitcast(a), v))`, so that the write can fuse

@@ -1,11 +1,11 @@
-//! Composing, retyping and comparing regions.
+//! Composing and retyping regions.
 //!
 //! A region maps the bytes of a value to bytes of its parent. With a direct inner region, the
 //! composition is found by following every lane through both maps and fitting a shape to the
 //! result, so it is found whenever it exists. Each region given must be one that is executed: its
 //! start is then known to be aligned, in range and true to its promise.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::index::OffsetSum;
 use super::{Access, KnownBits, MAX_LANES, Region, Shape, Start};
@@ -164,7 +164,7 @@ impl Region {
         Some(Shape { lanes, vstride: whole_rows(vstride)?, width, stride: stride? })
     }
 
-    fn retyped(&self, function: &Function, bytes: u32) -> Option<Self> {
+    pub(super) fn retyped(&self, function: &Function, bytes: u32) -> Option<Self> {
         if bytes == self.element_bytes {
             return Some(*self);
         }
@@ -191,47 +191,6 @@ impl Region {
         let mut region = Self { parent_width, ..Self::new(bytes, shape, self.start) };
         region.drop_unused_fields();
         Some(region)
-    }
-
-    /// Whether both touch the same bytes in the same order, masks aside.
-    pub fn same_bytes(&self, other: &Self, function: &Function) -> bool {
-        if self.bytes() != other.bytes()
-            || (self.start != other.start
-                && self.start.split(function) != other.start.split(function))
-        {
-            return false;
-        }
-        let bytes = self.element_bytes.min(other.element_bytes);
-        let shape = |region: &Self| {
-            let shape = Self { mask: None, ..*region }.retyped(function, bytes)?.shape;
-            Some(if matches!(region.start, Start::PerRow(_)) { shape } else { shape.canonical() })
-        };
-        shape(self).is_some_and(|ours| Some(ours) == shape(other))
-    }
-
-    /// Whether this touches every element that `other`, of the same element size, does. Masks
-    /// are left aside.
-    pub fn covers(&self, other: &Self, function: &Function) -> bool {
-        if [self, other].iter().any(|region| matches!(region.start, Start::PerRow(_))) {
-            return self.same_bytes(other, function);
-        }
-        let (ours, theirs) = (self.start.split(function), other.start.split(function));
-        // Both starts lie in 0..=i16::MAX, so their wrapped difference is the true one.
-        let distance = i64::from(theirs.1.wrapping_sub(ours.1));
-        let bytes = i64::from(self.element_bytes);
-        if ours.0 != theirs.0 || self.element_bytes != other.element_bytes || distance % bytes != 0
-        {
-            return false;
-        }
-        let (first, (low, high)) = (distance / bytes, self.shape.extent());
-        let (other_low, other_high) = other.shape.extent();
-        if first + other_low < low || first + other_high > high {
-            return false;
-        }
-        let mut touched: SmallVec<[bool; 256]> = smallvec![false; (high - low + 1) as usize];
-        let slot = |position: i32, first: i64| (first + i64::from(position) - low) as usize;
-        self.shape.positions().for_each(|position| touched[slot(position, 0)] = true);
-        other.shape.positions().all(|position| touched[slot(position, first)])
     }
 }
 

@@ -2,6 +2,7 @@
 //! their regions, and emitting new calls. It shares nothing with the simulator's.
 
 mod call;
+mod compare;
 mod compose;
 mod index;
 mod known_bits;

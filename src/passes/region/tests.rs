@@ -127,6 +127,11 @@ fn composition_matches_brute_force_and_misses_no_direct_region() {
             let Some(first) = byte_map(&f, &outer.region, parent_bytes, args) else { continue };
             let Some(second) = byte_map(&f, &inner, outer.region.bytes(), args) else { continue };
             let map: Vec<i32> = second.iter().map(|&byte| first[byte as usize]).collect();
+            let is_overwritten =
+                |&byte: &i32| first[byte as usize + 1..].contains(&first[byte as usize]);
+            let (may, does) =
+                (outer.region.may_overwrite(&inner), second.iter().any(is_overwritten));
+            assert!(may == does || (may && !inner.is_direct()), "{outer:?} {inner:?}");
             if let Some(composed) = &composed {
                 let found = byte_map(&f, composed, parent_bytes, args);
                 assert_eq!(found, Some(map), "{outer:?} {inner:?} {composed:?} {args:?}");
@@ -203,17 +208,18 @@ fn a_start_beyond_the_reach_of_an_offset_is_refused() {
 }
 
 #[test]
-fn no_value_has_a_bit_that_is_known_to_be_clear() {
-    use BinaryOp::{Add, And, LShr, Mul, Or, Shl, Sub, URem};
+fn no_value_breaks_its_known_bounds() {
+    use BinaryOp::{Add, And, LShr, Mul, Or, Shl, Sub, UDiv, URem};
     let rng = &mut SmallRng::seed_from_u64(3);
     for _ in 0..3000 {
         let (mut f, end) = scratch();
         let mut value = Value::Arg(0);
         for _ in 0..3 {
-            let op = *[Add, Sub, Mul, Shl, LShr, URem, And, Or].choose(rng).unwrap();
+            let op = *[Add, Sub, Mul, Shl, LShr, UDiv, URem, And, Or].choose(rng).unwrap();
             value = f.at(end).binary_int(op, value, rng.random_range(1..16));
         }
         let bits = evaluate(&f, value, [rng.random(), 0]) as u16;
-        assert_eq!(u64::from(bits) & !KnownBits::of(&f, value).possible, 0);
+        let known = KnownBits::of(&f, value);
+        assert!(u64::from(bits) & !known.possible == 0 && u64::from(bits) <= known.most);
     }
 }
