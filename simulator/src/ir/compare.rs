@@ -15,7 +15,9 @@ impl Constants {
                 && ours.iter().zip(theirs).all(|(&a, &b)| self.same_constant(a, other, b))
         };
         // A callee's pointer type is never spelled, so it says nothing.
-        (self[ours].ty == other[theirs].ty || self.as_symbol(value).is_some())
+        let is_callee =
+            matches!(self[ours].kind, ConstantKind::Symbol(_) | ConstantKind::Asm { .. });
+        (self[ours].ty == other[theirs].ty || is_callee)
             && match (&self[ours].kind, &other[theirs].kind) {
                 (ConstantKind::Aggregate(a), ConstantKind::Aggregate(b)) => all(a, b),
                 (

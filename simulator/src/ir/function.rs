@@ -313,6 +313,16 @@ impl Function {
         }
     }
 
+    /// The function type that a call spells out, or else the one that it implies.
+    pub fn call_signature(&self, call: Inst) -> Type {
+        self.annotations(call).and_then(|annotations| annotations.signature).unwrap_or_else(|| {
+            let params: smallvec::SmallVec<[Type; 8]> =
+                self.arguments(call).iter().map(|&argument| self.type_of(argument)).collect();
+            let result = self.type_of(call);
+            Type::new(TypeKind::Function { result, params: &params, variadic: false })
+        })
+    }
+
     /// The name of the function that an [`Op::Call`] calls directly.
     pub fn callee_name(&self, call: Inst) -> Option<&Name> {
         let callee = self.operands(call).last().filter(|_| self.op(call) == Op::Call)?;

@@ -76,6 +76,14 @@ impl Module {
         self.functions.iter().filter(|(_, function)| !function.is_declaration())
     }
 
+    /// The type of what a variable, a function or an alias names.
+    pub fn content_of(&self, name: &str) -> Option<Type> {
+        let variable = self.globals.get(name).map(|global| global.ty);
+        variable
+            .or_else(|| self.functions.get(name).map(Function::signature))
+            .or_else(|| self.aliases.get(name).map(|alias| alias.ty))
+    }
+
     /// The attributes of a list, with each group replaced by its content.
     pub fn expand<'a>(
         &'a self,

@@ -321,6 +321,14 @@ impl Type {
         }
     }
 
+    /// What a typed pointer, or each of a vector of them, points to.
+    pub fn pointee(self) -> Option<Self> {
+        match self.element().kind() {
+            TypeKind::Pointer { pointee, .. } => pointee,
+            _ => None,
+        }
+    }
+
     /// The width of an integer or float lane. For pointers, see [`super::DataLayout::lane_bits`].
     #[inline]
     pub fn lane_bits(self) -> Option<u32> {

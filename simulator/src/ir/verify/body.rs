@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 use super::operation::Operation;
 use super::{Checked, Fault, check_points_to, check_type, constant, fault, is_data};
 use crate::ir::{
-    Block, ConstantKind, DominatorTree, Function, Inst, Module, Name, Op, Type, TypeKind, Value,
+    Block, ConstantKind, DominatorTree, Function, Inst, Module, Name, Op, Type, Value,
 };
 use crate::text::FunctionText;
 
@@ -179,11 +179,7 @@ impl Body<'_> {
         let function = self.function;
         let (&pointer, arguments) = types.split_last().expect("a checked call has a callee");
         let result = function.type_of(call);
-        let spelled = function.annotations(call).and_then(|annotations| annotations.signature);
-        let signature = || {
-            let fixed = TypeKind::Function { result, params: arguments, variadic: false };
-            spelled.unwrap_or_else(|| Type::new(fixed))
-        };
+        let signature = || function.call_signature(call);
         match function.constants.kind(function.operand(call, arguments.len())) {
             Some(ConstantKind::Asm { .. }) => Ok(()),
             Some(ConstantKind::Symbol(name))

@@ -67,18 +67,13 @@ fn check_compound(module: &Module, pool: &Constants, ty: Type, kind: &ConstantKi
 }
 
 fn check_symbol(module: &Module, name: &Name, pointer: Type) -> Checked {
-    let content = if let Some(global) = module.globals.get(name) {
+    if let Some(global) = module.globals.get(name) {
         let space = global.address_space;
         ensure!(pointer.address_space() == Some(space), "`@{name}` is in address space {space}");
-        global.ty
-    } else if let Some(function) = module.functions.get(name) {
-        if pointer == Type::PTR {
-            return Ok(());
-        }
-        function.signature()
-    } else if let Some(alias) = module.aliases.get(name) {
-        alias.ty
-    } else {
+    } else if pointer == Type::PTR && module.functions.contains_key(name) {
+        return Ok(());
+    }
+    let Some(content) = module.content_of(name) else {
         return Err(fault(format_args!("`@{name}` is neither defined nor declared")));
     };
     check_points_to(pointer, content)

@@ -13,6 +13,7 @@ use crate::ir::{FloatKind, Type, TypeKind};
 
 const MAX_INT_BITS: u32 = 1 << 16;
 const MAX_LANES: u32 = 1 << 16;
+const MAX_ABBREVIATED: usize = 256;
 /// Bounds the work of anything that visits every field of a named type.
 const MAX_FIELDS: u64 = 1 << 20;
 
@@ -244,6 +245,8 @@ impl Parser<'_> {
                 TypeKind::Struct { fields, packed, .. } => {
                     Type::new(TypeKind::Struct { name: Some(&name), fields, packed })
                 }
+                // Any other type is only abbreviated, and a chain of those must not nest unseen.
+                _ if body.to_string().len() > MAX_ABBREVIATED => return Err(self.too_deep()),
                 _ => body,
             }
         };

@@ -5,6 +5,7 @@ mod constant;
 mod function;
 mod instruction;
 mod symbols;
+mod typed;
 mod types;
 
 use std::fmt::{self, Display, Formatter, from_fn};
@@ -43,7 +44,10 @@ fn commas<T: Display>(items: impl IntoIterator<Item = T> + Clone) -> impl Displa
 impl Module {
     /// The module as `.ll` text in a dialect.
     pub fn display(&self, dialect: Dialect) -> impl Display {
-        from_fn(move |f| write_module(f, self, dialect))
+        from_fn(move |f| match dialect {
+            Dialect::Typed => write_module(f, &typed::for_llvm_14(self), dialect),
+            _ => write_module(f, self, dialect),
+        })
     }
 }
 
