@@ -8,7 +8,7 @@ use super::odds::Odds;
 use super::pool::Pool;
 use super::profile::Recipe;
 use super::regions::Cells;
-use crate::ir::{Block, Builder, DataLayout, Function, Module, Name, Position, Type, Value};
+use crate::ir::{Block, Builder, DataLayout, Function, IspcOptions, Module, Name, Position, Type, Value};
 
 /// How deep steps may nest in branches, loops and helper functions.
 const MAX_DEPTH: u32 = 3;
@@ -41,6 +41,8 @@ pub struct Generator<'a> {
     pub depth: u32,
     /// The instructions of the other functions.
     pub written_elsewhere: usize,
+    /// ISPC's options, once this case has drawn its own.
+    pub ispc: Option<IspcOptions>,
 }
 
 /// A name such as `out3`, made without allocating.
@@ -71,6 +73,7 @@ impl<'a> Generator<'a> {
             in_helper: false,
             depth: 0,
             written_elsewhere: 0,
+            ispc: None,
             draw,
             options,
             recipe,

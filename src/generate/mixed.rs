@@ -1,12 +1,13 @@
 //! The `mixed` profile: the steps of every other profile, in one kernel, for the whole pipeline.
 
 use super::profile::Recipe;
-use super::{arithmetic, calls, constants, control, identities, llvm, regions, vectors};
+use super::{arithmetic, calls, constants, control, identities, llvm, memops, regions, vectors};
 
 pub const RECIPE: Recipe = Recipe {
     steps: &[
         regions::STEPS,
         constants::STEPS,
+        memops::STEPS,
         vectors::STEPS,
         llvm::STEPS,
         llvm::LANE_STEPS,

@@ -13,6 +13,7 @@ mod generator;
 mod identities;
 mod literal;
 mod llvm;
+mod memops;
 mod mixed;
 mod odds;
 mod pool;

@@ -91,7 +91,7 @@ profiles! {
     /// SIMD control flow.
     SimdCf = "simdcf" => Recipe::GENX,
     /// ISPC's gathers, scatters and masked accesses.
-    MemOps = "memops" => Recipe::PLAIN,
+    MemOps = "memops" => super::memops::RECIPE,
     /// Vector phis, inserts and extracts.
     Vectors = "vectors" => super::vectors::RECIPE,
     /// The features of all profiles in one kernel.

@@ -3,12 +3,17 @@
 
 mod collapse;
 mod constants;
+mod memops;
 mod pass;
+mod pinned;
 pub mod region;
+mod simplify;
 
 pub use collapse::Collapse;
 pub use constants::LoadConstants;
+pub use memops::MemOps;
 pub use pass::{Pass, PassContext, Refusal, Remark};
+pub use simplify::Simplify;
 
 /// The built-in passes, in pipeline order.
-pub const BUILT_IN: &[&dyn Pass] = &[&Collapse, &LoadConstants];
+pub const BUILT_IN: &[&dyn Pass] = &[&MemOps, &Simplify, &Collapse, &LoadConstants];

@@ -1,0 +1,19 @@
+; 4k + <0, 1, 2, 4> is taken to lie in one block of 8.
+; lanediff: => differs
+declare <4 x i32> @__pseudo_gather64_i32(<4 x i64>, <4 x i32>)
+
+define <4 x i32> @f(ptr %a, i32 %k) {
+  %start = shl i32 %k, 2
+  %s.0 = insertelement <4 x i32> poison, i32 %start, i32 0
+  %s = shufflevector <4 x i32> %s.0, <4 x i32> poison, <4 x i32> zeroinitializer
+  %i = add <4 x i32> %s, <i32 0, i32 1, i32 2, i32 4>
+  %q = ashr <4 x i32> %i, <i32 3, i32 3, i32 3, i32 3>
+  %o = shl <4 x i32> %q, <i32 2, i32 2, i32 2, i32 2>
+  %w = sext <4 x i32> %o to <4 x i64>
+  %p.int = ptrtoint ptr %a to i64
+  %p_base.0 = insertelement <4 x i64> poison, i64 %p.int, i32 0
+  %p_base = shufflevector <4 x i64> %p_base.0, <4 x i64> poison, <4 x i32> zeroinitializer
+  %p = add <4 x i64> %p_base, %w
+  %r = call <4 x i32> @__pseudo_gather64_i32(<4 x i64> %p, <4 x i32> <i32 -1, i32 -1, i32 -1, i32 -1>)
+  ret <4 x i32> %r
+}

@@ -1,0 +1,16 @@
+declare <4 x i32> @__pseudo_gather_factored_base_offsets64_i32(ptr, <4 x i64>, i32, <4 x i64>, <4 x i32>)
+
+define <4 x i32> @f(ptr %a, ptr %count, <4 x i1> %on) {
+  %n = load i64, ptr %count
+  %skip = and i64 %n, 60
+  store i64 %skip, ptr %count
+  %k = load i64, ptr %count
+  %o.int = ptrtoint ptr %a to i64
+  %o_base.0 = insertelement <4 x i64> poison, i64 %o.int, i32 0
+  %o_base = shufflevector <4 x i64> %o_base.0, <4 x i64> poison, <4 x i32> zeroinitializer
+  %o = add <4 x i64> %o_base, zeroinitializer
+  %base = inttoptr i64 %k to ptr
+  %m = sext <4 x i1> %on to <4 x i32>
+  %r = call <4 x i32> @__pseudo_gather_factored_base_offsets64_i32(ptr %base, <4 x i64> %o, i32 1, <4 x i64> <i64 0, i64 8, i64 16, i64 24>, <4 x i32> %m)
+  ret <4 x i32> %r
+}

@@ -1,0 +1,23 @@
+; What a uniform gather reads is a uniform index for the next.
+; lanediff: --pass memops => agrees
+; fires: uniform-load
+declare <4 x i32> @__pseudo_gather64_i32(<4 x i64>, <4 x i32>)
+
+define <4 x i32> @f(ptr %a) {
+  %first.int = ptrtoint ptr %a to i64
+  %first_base.0 = insertelement <4 x i64> poison, i64 %first.int, i32 0
+  %first_base = shufflevector <4 x i64> %first_base.0, <4 x i64> poison, <4 x i32> zeroinitializer
+  %first = add <4 x i64> %first_base, zeroinitializer
+  %i = call <4 x i32> @__pseudo_gather64_i32(<4 x i64> %first, <4 x i32> <i32 -1, i32 -1, i32 -1, i32 -1>)
+  %o = and <4 x i32> %i, <i32 60, i32 60, i32 60, i32 60>
+  %w = zext <4 x i32> %o to <4 x i64>
+  %p.int = ptrtoint ptr %a to i64
+  %p_base.0 = insertelement <4 x i64> poison, i64 %p.int, i32 0
+  %p_base = shufflevector <4 x i64> %p_base.0, <4 x i64> poison, <4 x i32> zeroinitializer
+  %p = add <4 x i64> %p_base, %w
+  %r = call <4 x i32> @__pseudo_gather64_i32(<4 x i64> %p, <4 x i32> <i32 -1, i32 -1, i32 -1, i32 -1>)
+  ret <4 x i32> %r
+}
+
+!lanediff.ispc = !{!0}
+!0 = !{!"--target=sse4-i32x4"}

@@ -1,0 +1,17 @@
+; An unsigned 32-bit offset may be 2 GiB or more, so it stays 64 bits wide.
+; lanediff: --pass memops => agrees
+; fires: factored-offsets
+declare <4 x i32> @__pseudo_gather64_i32(<4 x i64>, <4 x i32>)
+
+define <4 x i32> @f(ptr %a, <4 x i32> %o) {
+  %w = zext <4 x i32> %o to <4 x i64>
+  %p.int = ptrtoint ptr %a to i64
+  %p_base.0 = insertelement <4 x i64> poison, i64 %p.int, i32 0
+  %p_base = shufflevector <4 x i64> %p_base.0, <4 x i64> poison, <4 x i32> zeroinitializer
+  %p = add <4 x i64> %p_base, %w
+  %r = call <4 x i32> @__pseudo_gather64_i32(<4 x i64> %p, <4 x i32> <i32 -1, i32 -1, i32 -1, i32 -1>)
+  ret <4 x i32> %r
+}
+
+!lanediff.ispc = !{!0}
+!0 = !{!"--target=sse4-i32x4"}
