@@ -37,6 +37,8 @@ pub struct Generator<'a> {
     pub cells: Cells,
     /// Whether the function is a helper, whose parameters are fixed.
     pub in_helper: bool,
+    /// Whether the code may run while some channels are off.
+    pub under_mask: bool,
     /// How many scopes are open.
     pub depth: u32,
     /// The instructions of the other functions.
@@ -71,6 +73,7 @@ impl<'a> Generator<'a> {
             pool: Pool::default(),
             cells: Cells::default(),
             in_helper: false,
+            under_mask: false,
             depth: 0,
             written_elsewhere: 0,
             ispc: None,

@@ -19,6 +19,7 @@ mod odds;
 mod pool;
 mod profile;
 mod regions;
+mod simdcf;
 mod sink;
 #[cfg(test)]
 mod tests;

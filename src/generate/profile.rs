@@ -89,7 +89,9 @@ profiles! {
     /// Constants of every shape, in every kind of operand.
     Constants = "constants" => super::constants::RECIPE,
     /// SIMD control flow.
-    SimdCf = "simdcf" => Recipe::GENX,
+    SimdCf = "simdcf" => super::simdcf::RECIPE,
+    /// SIMD control flow that conforms to the hardware.
+    SimdCfLate = "simdcf-late" => super::simdcf::LATE_RECIPE,
     /// ISPC's gathers, scatters and masked accesses.
     MemOps = "memops" => super::memops::RECIPE,
     /// Vector phis, inserts and extracts.
