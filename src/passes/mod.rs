@@ -7,13 +7,16 @@ mod memops;
 mod pass;
 mod pinned;
 pub mod region;
+mod simdcf;
 mod simplify;
 
 pub use collapse::Collapse;
 pub use constants::LoadConstants;
 pub use memops::MemOps;
 pub use pass::{Pass, PassContext, Refusal, Remark};
+pub use simdcf::{EarlySimdCf, LateSimdCf};
 pub use simplify::Simplify;
 
 /// The built-in passes, in pipeline order.
-pub const BUILT_IN: &[&dyn Pass] = &[&MemOps, &Simplify, &Collapse, &LoadConstants];
+pub const BUILT_IN: &[&dyn Pass] =
+    &[&MemOps, &Simplify, &Collapse, &LoadConstants, &EarlySimdCf, &LateSimdCf];

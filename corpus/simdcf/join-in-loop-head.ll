@@ -1,0 +1,43 @@
+; lanediff: --pass simdcf => agrees
+; lanediff: --pass simdcf-late => agrees
+; A loop's preheader stands between a goto and its join, and has a phi that is used after the loop.
+target datalayout = "e-p:64:64-p6:32:32-i64:64-n8:16:32:64"
+target triple = "genx64-unknown-unknown"
+
+define <8 x i32> @kernel(<8 x i32> %a, <8 x i32> %b) {
+entry:
+  %c = icmp sgt <8 x i32> %a, zeroinitializer
+  %g = call { <32 x i1>, <8 x i1>, i1 } @llvm.genx.simdcf.goto.v32i1.v8i1(<32 x i1> <i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true>, <8 x i1> zeroinitializer, <8 x i1> %c)
+  %g.em = extractvalue { <32 x i1>, <8 x i1>, i1 } %g, 0
+  %g.rm = extractvalue { <32 x i1>, <8 x i1>, i1 } %g, 1
+  %g.none = extractvalue { <32 x i1>, <8 x i1>, i1 } %g, 2
+  br i1 %g.none, label %preheader, label %then
+then:
+  %on = shufflevector <32 x i1> %g.em, <32 x i1> undef, <8 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7>
+  %masked = select <8 x i1> %on, <8 x i32> %b, <8 x i32> %a
+  br label %preheader
+preheader:
+  %x = phi <8 x i32> [ %a, %entry ], [ %masked, %then ]
+  br label %head
+head:
+  %em = phi <32 x i1> [ %g.em, %preheader ], [ %j.em, %latch ]
+  %rm = phi <8 x i1> [ %g.rm, %preheader ], [ zeroinitializer, %latch ]
+  %i = phi i32 [ 0, %preheader ], [ %next, %latch ]
+  %j = call { <32 x i1>, i1 } @llvm.genx.simdcf.join.v32i1.v8i1(<32 x i1> %em, <8 x i1> %rm)
+  %j.em = extractvalue { <32 x i1>, i1 } %j, 0
+  br label %latch
+latch:
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 3
+  br i1 %more, label %head, label %exit
+exit:
+  %h = call { <32 x i1>, <8 x i1>, i1 } @llvm.genx.simdcf.goto.v32i1.v8i1(<32 x i1> %j.em, <8 x i1> zeroinitializer, <8 x i1> %c)
+  %h.em = extractvalue { <32 x i1>, <8 x i1>, i1 } %h, 0
+  %h.rm = extractvalue { <32 x i1>, <8 x i1>, i1 } %h, 1
+  %h.none = extractvalue { <32 x i1>, <8 x i1>, i1 } %h, 2
+  %k = call { <32 x i1>, i1 } @llvm.genx.simdcf.join.v32i1.v8i1(<32 x i1> %h.em, <8 x i1> %h.rm)
+  ret <8 x i32> %x
+}
+
+declare { <32 x i1>, <8 x i1>, i1 } @llvm.genx.simdcf.goto.v32i1.v8i1(<32 x i1>, <8 x i1>, <8 x i1>)
+declare { <32 x i1>, i1 } @llvm.genx.simdcf.join.v32i1.v8i1(<32 x i1>, <8 x i1>)
