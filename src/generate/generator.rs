@@ -8,7 +8,9 @@ use super::odds::Odds;
 use super::pool::Pool;
 use super::profile::Recipe;
 use super::regions::Cells;
-use crate::ir::{Block, Builder, DataLayout, Function, IspcOptions, Module, Name, Position, Type, Value};
+use crate::ir::{
+    Block, Builder, DataLayout, Function, IspcOptions, Module, Name, Position, Type, Value,
+};
 
 /// How deep steps may nest in branches, loops and helper functions.
 const MAX_DEPTH: u32 = 3;

@@ -151,7 +151,6 @@ macro_rules! kernels {
         }
 
         #[inline(always)]
-        #[expect(unused_assignments, reason = "the count goes one past the last kernel")]
         fn run_kernel(plane: &mut [u8], step: &Step) -> bool {
             // The comparisons become one jump table.
             let mut number = FIRST_ARITHMETIC;

@@ -108,11 +108,7 @@ impl<'a> Memory<'a> {
             Zone::Buffer => (world.buffers.get(index)?.extent.clone(), true, Background::Input),
             Zone::Symbol => {
                 let global = program.globals[(*self.globals.get(index)?)? as usize];
-                let background = if global.open && world.sets_globals {
-                    Background::Input
-                } else {
-                    global.background
-                };
+                let background = world.background(&global);
                 (global.address..global.address + global.size, global.writable, background)
             }
         };

@@ -66,6 +66,13 @@ pub struct Doubt<'a> {
     pub reason: &'a str,
 }
 
+impl Doubt<'_> {
+    /// Whether two executions were steered differently at one place.
+    pub fn contradicts(self, other: Self) -> bool {
+        (self.position, self.lane) == (other.position, other.lane) && self.value != other.value
+    }
+}
+
 /// How a run went. Its results stay in the [`Simulator`] until the next.
 #[derive(Clone, Copy, Debug)]
 pub struct Run<'a> {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use crate::ir::Type;
-use crate::lower::{Window, Zone};
+use crate::lower::{Background, GlobalObject, Window, Zone};
 
 /// The bytes in a page of memory.
 pub const PAGE_BYTES: usize = 64;
@@ -51,6 +51,11 @@ pub struct World {
 impl World {
     /// How far a buffer can reach on either side of its address.
     pub const BUFFER_REACH: u64 = 1 << 20;
+
+    /// What a global holds at first, apart from what is initialized.
+    pub fn background(&self, global: &GlobalObject<'_>) -> Background {
+        if global.open && self.sets_globals { Background::Input } else { global.background }
+    }
 
     /// Empties it, keeping its allocations.
     pub fn clear(&mut self) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use cranelift_entity::EntityRef;
 
 use super::value::Regs;
-use super::{Label, Primitive, Reg};
+use super::{External, ExternalKind, Label, Primitive, Reg};
 use crate::ir::{Block, ConstantLanes, Function, Inst, Module, Name, Type, Value};
 
 /// The instruction that a primitive came from.
@@ -137,7 +137,20 @@ pub struct Program<'a> {
     pub has_float_liberties: bool,
 }
 
-impl Program<'_> {
+impl<'a> Program<'a> {
+    /// The calls that are not modelled.
+    pub fn unknown_calls(&self) -> impl Iterator<Item = &'a External<'a>> + use<'a> {
+        self.code.iter().filter_map(|primitive| match primitive {
+            Primitive::External(call) if call.kind != ExternalKind::Output => Some(*call),
+            _ => None,
+        })
+    }
+
+    /// Whether there are any.
+    pub fn has_unknown_calls(&self) -> bool {
+        self.unknown_calls().next().is_some()
+    }
+
     /// The index in [`Self::code`] of a label.
     #[inline]
     pub fn position(&self, label: Label) -> usize {

@@ -1,0 +1,243 @@
+//! An input as a file holds it, and its conversion to and from the simulator's [`World`].
+
+use std::collections::BTreeMap;
+
+use lanediff_simulator::exec::{Buffer, PAGE_BYTES, Planes, World};
+use lanediff_simulator::lower::{GlobalObject, Program, Window, Zone};
+use serde::{Deserialize, Serialize};
+
+use super::lanes::{self, LaneText, Lanes};
+
+/// The value of one parameter.
+pub type Argument = Lanes;
+
+/// Stretches of bytes in hexadecimal, by offset. Bytes that none covers are zeros.
+type Content = BTreeMap<i64, String>;
+
+/// Arguments and the first content of memory: all that a run depends on.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Input {
+    /// One for each parameter.
+    pub arguments: Vec<Argument>,
+    /// What `buf0`, `buf1` and so on are.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    buffers: Vec<BufferText>,
+    /// Globals and predefined registers. If this is given, every global that other code could
+    /// have changed starts from it, not from its initializer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    globals: Option<BTreeMap<String, Content>>,
+    /// External globals, when the others keep their initializers.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    external: BTreeMap<String, Content>,
+    /// Decides what calls that are not modelled return.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    call_seed: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct BufferText {
+    /// Pointers that memory holds are plain bytes, which is why this is recorded.
+    address: Option<String>,
+    /// Its bounds, as offsets from its address.
+    start: i64,
+    end: i64,
+    #[serde(default)]
+    bytes: Content,
+}
+
+/// Why an input does not fit a function.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the input does not fit: {0}")]
+pub struct InputError(String);
+
+fn unfit<T>(reason: String) -> Result<T, InputError> {
+    Err(InputError(reason))
+}
+
+/// The decided bytes of the object at `origin`.
+fn content(world: &World, origin: u64) -> Content {
+    let in_object =
+        |(number, _): &(&u64, _)| Window::of(**number * PAGE_BYTES as u64) == Window::of(origin);
+    let pages: BTreeMap<_, _> = world.seeds.iter().filter(in_object).collect();
+    let mut stretches = Vec::<(i64, Vec<u8>)>::new();
+    for (number, seed) in pages {
+        for at in (0..PAGE_BYTES).filter(|at| seed.decided >> at & 1 != 0) {
+            let offset = (number * PAGE_BYTES as u64 + at as u64).wrapping_sub(origin) as i64;
+            match stretches.last_mut() {
+                Some((first, bytes)) if *first + bytes.len() as i64 == offset => {
+                    bytes.push(seed.bytes[at])
+                }
+                _ => stretches.push((offset, vec![seed.bytes[at]])),
+            }
+        }
+    }
+    stretches.into_iter().map(|(offset, bytes)| (offset, hex::encode(bytes))).collect()
+}
+
+fn seed(world: &mut World, origin: u64, content: &Content, what: &str) -> Result<(), InputError> {
+    for (&offset, digits) in content {
+        let bytes =
+            hex::decode(digits).or_else(|error| unfit(format!("the bytes of {what}: {error}")))?;
+        match origin.checked_add_signed(offset) {
+            Some(address) if Window::of(address) == Window::of(origin) => {
+                world.seed(address, &bytes)
+            }
+            _ => return unfit(format!("offset {offset} is far outside {what}")),
+        }
+    }
+    Ok(())
+}
+
+impl Input {
+    /// These arguments, and memory full of zeros.
+    pub fn from_arguments(arguments: Vec<Argument>) -> Self {
+        Self { arguments, ..Self::default() }
+    }
+
+    /// Describes a world on which these programs have run.
+    pub(super) fn of(world: &World, programs: &[&Program<'_>]) -> Self {
+        let params = programs[0].routines[0].function.params();
+        let mut lanes = vec![Vec::new(); params.len()];
+        let mut rest = &world.arguments[..];
+        for &(position, leaf) in programs[0].arguments {
+            let bits = rest.split_off(..leaf.reg.bytes()).expect("a world for this program");
+            let defined = &vec![0; bits.len()];
+            let planes = Planes { bits, unknown: defined, marks: defined };
+            lanes[position as usize].extend(lanes::texts(planes, leaf.reg, leaf.ty, world));
+        }
+        let buffers = world.buffers.iter().map(|Buffer { address, extent, .. }| BufferText {
+            address: Some(format!("{address:#x}")),
+            start: extent.start.wrapping_sub(*address) as i64,
+            end: extent.end.wrapping_sub(*address) as i64,
+            bytes: content(world, *address),
+        });
+        let all_globals = || programs.iter().flat_map(|program| program.globals);
+        let globals =
+            all_globals().map(|global| (global.name.to_string(), content(world, global.address)));
+        let globals: BTreeMap<_, _> = globals.filter(|(_, content)| !content.is_empty()).collect();
+        let sets_globals = world.sets_globals && all_globals().any(|global| global.open);
+        Self {
+            arguments: params
+                .iter()
+                .zip(lanes)
+                .map(|(param, lanes)| Lanes::of(param.ty, lanes))
+                .collect(),
+            buffers: buffers.collect(),
+            external: if sets_globals { BTreeMap::new() } else { globals.clone() },
+            globals: sets_globals.then_some(globals),
+            call_seed: programs
+                .iter()
+                .any(|program| program.has_unknown_calls())
+                .then_some(world.call_seed as u32),
+        }
+    }
+
+    /// Makes `world` this input, for these programs.
+    pub(super) fn fill(
+        &self,
+        world: &mut World,
+        programs: &[&Program<'_>],
+    ) -> Result<(), InputError> {
+        world.clear();
+        (world.sets_globals, world.call_seed) =
+            (self.globals.is_some(), self.call_seed.unwrap_or(0).into());
+        let pointer_bits = programs[0].module.layout.pointer_bits(0);
+        for (index, buffer) in (0..).zip(&self.buffers) {
+            buffer.add_to(world, index, pointer_bits)?;
+        }
+        for (name, content) in self.globals.iter().flatten().chain(&self.external) {
+            let is_it = |global: &&GlobalObject<'_>| global.name == name;
+            if let Some(global) = programs.iter().flat_map(|program| program.globals).find(is_it) {
+                seed(world, global.address, content, &format!("@{name}"))?;
+            }
+        }
+        self.fill_arguments(world, programs[0])
+    }
+
+    fn fill_arguments(&self, world: &mut World, program: &Program<'_>) -> Result<(), InputError> {
+        let (name, params) = (program.routines[0].name, program.routines[0].function.params());
+        if self.arguments.len() != params.len() {
+            let types: Vec<_> = params.iter().map(|param| param.ty.to_string()).collect();
+            let (wanted, given) = (params.len(), self.arguments.len());
+            return unfit(format!(
+                "@{name} takes {wanted} arguments ({}), not {given}",
+                types.join(", ")
+            ));
+        }
+        for leaves in program.arguments.chunk_by(|a, b| a.0 == b.0) {
+            let position = leaves[0].0 as usize;
+            let regs = leaves.iter().map(|(_, leaf)| (lanes::in_words(leaf.reg), leaf.ty));
+            let slots: Vec<_> = regs
+                .flat_map(|(reg, ty)| std::iter::repeat_n((reg, ty), reg.lanes as usize))
+                .collect();
+            let given: Vec<&LaneText> = match &self.arguments[position] {
+                Lanes::One(lane) => vec![lane; slots.len()],
+                Lanes::Many(lanes) => lanes.iter().collect(),
+            };
+            let what = format!("argument {} of @{name}", position + 1);
+            if given.len() != slots.len() {
+                return unfit(format!("{what} has {} lanes, not {}", slots.len(), given.len()));
+            }
+            for (lane, (reg, ty)) in given.into_iter().zip(slots) {
+                let Some(bits) = lane.bits(ty, reg.bits, world) else {
+                    return unfit(format!("`{lane}` in {what} is not a defined {}", ty.element()));
+                };
+                world.arguments.extend_from_slice(&bits.to_le_bytes()[..reg.lane_bytes()]);
+            }
+        }
+        Ok(())
+    }
+
+    /// A line for each buffer and each stretch of memory, shortened where it is long.
+    pub(super) fn memory_lines(&self) -> Vec<String> {
+        const MOST_DIGITS: usize = 96;
+        const MOST_STRETCHES: usize = 6;
+        let stretches = |name: &str, content: &Content| {
+            let line = |(offset, digits): (&i64, &String)| {
+                format!(
+                    "{name}{offset:+} holds {digits:.MOST_DIGITS$}{}",
+                    if digits.len() > MOST_DIGITS { "…" } else { "" }
+                )
+            };
+            let more = (content.len() > MOST_STRETCHES)
+                .then(|| format!("{name} holds more, which the input file lists"));
+            content.iter().take(MOST_STRETCHES).map(line).chain(more).collect::<Vec<_>>()
+        };
+        let mut lines = Vec::new();
+        for (index, BufferText { start, end, bytes, .. }) in self.buffers.iter().enumerate() {
+            if end - start < 2 * World::BUFFER_REACH as i64 {
+                lines.push(format!("buf{index} spans bytes {start}..{end}"));
+            }
+            lines.extend(stretches(&format!("buf{index}"), bytes));
+        }
+        for (name, content) in self.globals.iter().flatten().chain(&self.external) {
+            lines.extend(stretches(
+                &format!("{}{name}", if name.starts_with('%') { "" } else { "@" }),
+                content,
+            ));
+        }
+        lines
+    }
+}
+
+impl BufferText {
+    fn add_to(&self, world: &mut World, index: u32, pointer_bits: u32) -> Result<(), InputError> {
+        let window = Window { zone: Zone::Buffer, index };
+        let address = match &self.address {
+            Some(text) => u64::from_str_radix(text.trim_start_matches("0x"), 16).ok(),
+            None => window.origin(pointer_bits),
+        };
+        let within = |offset| {
+            address?.checked_add_signed(offset).filter(|&at| Window::of(at) == Some(window))
+        };
+        let (Some(address), Some(start), Some(end)) =
+            (within(0), within(self.start), within(self.end))
+        else {
+            return unfit(format!("buf{index} cannot have that address and size"));
+        };
+        world.buffers.push(Buffer { address, extent: start..end, needed: address..address });
+        seed(world, address, &self.bytes, &format!("buf{index}"))
+    }
+}
