@@ -13,7 +13,7 @@ mod resume_mask;
 pub use execution_mask::{ExecutionMasks, MaskUse, uses_simd_control_flow};
 pub use grf::{Origin, RegionAccess, RegionFault};
 pub use immediate::Packed;
-pub use operand::{Immediate, ImmediateFault, is_constant_load};
+pub use operand::{Immediate, ImmediateFault, is_constant_load, is_legal_size};
 pub use registers::{breaks_fusion, reads_fixed_register};
 pub use resume_mask::{ResumeMasks, Web, branch_of, join_at};
 

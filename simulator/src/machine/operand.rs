@@ -45,6 +45,12 @@ pub fn is_constant_load(function: &Function, at: Use) -> bool {
     )
 }
 
+/// Whether one instruction can work on all of a scalar or vector.
+pub fn is_legal_size(ty: Type, layout: &DataLayout, target: &Target) -> bool {
+    let bits = u64::from(layout.lane_bits(ty).unwrap_or(0)) * u64::from(ty.lanes());
+    ty.lanes() <= 32 && bits.is_power_of_two() && bits <= 2 * 8 * u64::from(target.grf_bytes)
+}
+
 impl Immediate {
     /// The form that an operand takes. There is none to find if the operand is not a constant
     /// vector, is only syntax, is moved in by other instructions, or has no hardware type.
@@ -64,8 +70,7 @@ impl Immediate {
         if !ty.is_vector() || bits > MOST_REGISTER_BITS || !is_encoded(function, at) {
             return None;
         }
-        let legal_size =
-            ty.lanes() <= 32 && bits.is_power_of_two() && bits <= u64::from(target.grf_bytes) * 16;
+        let legal_size = is_legal_size(ty, layout, target);
         let lanes = function.constants.lanes(value);
         if ty.is_predicate() {
             let bit = |lane: Lane| lane.bits().unwrap_or(0) as u32;
@@ -123,7 +128,9 @@ fn is_encoded(function: &Function, at: Use) -> bool {
 }
 
 fn has_literal_arguments(function: &Function, call: Inst) -> bool {
-    const PREFIXES: [&str; 4] = ["__", "llvm.genx.alloca", "llvm.genx.3d.", "llvm.vc.internal."];
+    // ISPC's builtins, and intrinsics with vectors that are part of a message's descriptor.
+    const PREFIXES: [&str; 5] =
+        ["__", "llvm.genx.alloca", "llvm.genx.3d.", "llvm.genx.lsc.", "llvm.vc.internal."];
     let callee = function.operands(call).last().and_then(|&it| function.constants.kind(it));
     match callee {
         Some(ConstantKind::Symbol(name)) => PREFIXES.iter().any(|it| name.starts_with(it)),

@@ -3,6 +3,7 @@
 //! A promise is a postcondition that holds on every input. It covers reachable code only, since
 //! no pass need tidy what never runs.
 
+mod blame;
 mod collapse;
 mod constants;
 mod contract;
