@@ -1,23 +1,26 @@
 //! The `mixed` profile: the steps of every other profile, in one kernel, for the whole pipeline.
 
-use super::profile::Recipe;
+use super::generator::Generator;
+use super::profile::{Recipe, Step, step};
 use super::{
     arithmetic, calls, constants, control, identities, llvm, memops, regions, simdcf, vectors,
 };
 
-pub const RECIPE: Recipe = Recipe {
-    steps: &[
-        regions::STEPS,
-        constants::STEPS,
-        memops::STEPS,
-        simdcf::STEPS,
-        vectors::STEPS,
-        llvm::STEPS,
-        llvm::LANE_STEPS,
-        arithmetic::STEPS,
-        control::STEPS,
-        calls::STEPS,
-        identities::STEPS,
-    ],
-    ..Recipe::GENX
-};
+pub const RECIPE: Recipe =
+    Recipe { steps: &[FAMILIES, arithmetic::STEPS, control::STEPS, calls::STEPS], ..Recipe::GENX };
+
+/// Each table has a scale of its own, so it is weighed as a whole. Long steps get less.
+const FAMILIES: &[Step] = &[
+    step(36, |g| one_of(g, regions::STEPS)),
+    step(30, |g| one_of(g, constants::STEPS)),
+    step(10, |g| one_of(g, memops::STEPS)),
+    step(8, |g| one_of(g, simdcf::STEPS)),
+    step(10, |g| one_of(g, vectors::STEPS)),
+    step(6, |g| one_of(g, llvm::STEPS)),
+    step(4, |g| one_of(g, llvm::LANE_STEPS)),
+    step(4, |g| one_of(g, identities::STEPS)),
+];
+
+fn one_of(g: &mut Generator<'_>, steps: &[Step]) {
+    g.draw.weighted(steps)(g);
+}

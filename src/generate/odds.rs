@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::choices::Choices;
 use super::generator::Generator;
-use super::profile::{Emit, Recipe};
+use super::profile::{Recipe, Step};
 use crate::ir::Type;
 
 /// Lane counts: mostly those that programs use, then those that passes forget.
@@ -14,7 +14,7 @@ const LANES: &[u32] = &[8, 4, 16, 2, 8, 4, 16, 32, 1, 3, 5, 6, 7, 12, 24, 9];
 /// What one case favours. Chances are in percent.
 pub struct Odds {
     /// The profile's steps with their weights, each switched off, kept or raised.
-    pub steps: SmallVec<[(u32, Emit); 48]>,
+    pub steps: SmallVec<[Step; 48]>,
     /// The element types that most values have, so that operands fit each other.
     pub elements: [Type; 3],
     /// The lane counts that most values have.
@@ -58,8 +58,8 @@ fn any_element(recipe: &Recipe, draw: &mut Choices<'_>) -> Type {
 impl Odds {
     pub fn draw(recipe: &Recipe, draw: &mut Choices<'_>) -> Self {
         let mut steps = SmallVec::new();
-        for step in recipe.steps.iter().copied().flatten() {
-            steps.push((step.weight * draw.pick(&[1, 1, 1, 1, 1, 0, 0, 4]), step.emit));
+        for &(weight, emit) in recipe.steps.iter().copied().flatten() {
+            steps.push((weight * draw.pick(&[1, 1, 1, 1, 1, 0, 0, 4]), emit));
         }
         Self {
             steps,

@@ -10,14 +10,11 @@ use crate::ir::Type;
 /// Adds a few instructions at the end of the current block.
 pub type Emit = fn(&mut Generator<'_>);
 
-/// One thing that a profile can add to a kernel. It may add nothing.
-pub struct Step {
-    pub weight: u32,
-    pub emit: Emit,
-}
+/// One thing that a profile can add to a kernel, after its weight. It may add nothing.
+pub type Step = (u32, Emit);
 
 pub const fn step(weight: u32, emit: Emit) -> Step {
-    Step { weight, emit }
+    (weight, emit)
 }
 
 /// What a profile is made of.

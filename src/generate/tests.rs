@@ -1,12 +1,14 @@
 //! Properties that every profile must have.
 
 use cranelift_entity::SecondaryMap;
+use lanediff_simulator::machine::MachineRules;
 use lanediff_simulator::text::parse;
 use rand::rngs::SmallRng;
 use rand::{Rng, RngCore, SeedableRng};
 
 use super::*;
-use crate::ir::{Function, Inst, verify};
+use crate::check::{CheckOptions, Checker};
+use crate::ir::{Function, Inst, Param, verify};
 
 fn seeded(profile: Profile, cases: u64) -> impl Iterator<Item = Module> {
     (0..cases).map(move |case| generate_seeded(profile, &GenerateOptions::default(), 1, case))
@@ -121,6 +123,26 @@ fn kernels_are_valid_and_survive_printing() {
             verify(&module).unwrap_or_else(|error| panic!("{profile}: {error}\n{text}"));
             let parsed = parse(&text).unwrap_or_else(|error| panic!("{profile}: {error}\n{text}"));
             assert!(parsed.same_code(&module), "{profile}:\n{text}\nbecame\n{parsed}");
+        }
+    }
+}
+
+#[test]
+fn kernels_are_defined_on_every_input_and_mean_the_same_on_registers() {
+    let mut checker = Checker::default();
+    let mut options = CheckOptions { inputs: 6, ..CheckOptions::default() };
+    options.rules.machine = MachineRules::REGISTERS | MachineRules::FUSION;
+    for &profile in Profile::ALL {
+        for module in assorted(profile, 100) {
+            options.seed += 1;
+            let outcome = checker.check(&module, &module, &options);
+            assert!(outcome.agrees(), "{profile}: {outcome:?}\n{module}");
+            // The search also tries null for a pointer, unless it is told not to.
+            let params = module.functions["kernel"].params();
+            let may_be_null = |param: &Param| param.ty.is_pointer() && param.attributes.is_empty();
+            if !params.is_empty() && !params.iter().any(may_be_null) {
+                assert_eq!(outcome.functions[0].inputs, options.inputs, "{profile}:\n{module}");
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::generate::generator::Generator;
 use crate::ir::{Align, Attribute, Flags, Name, Op, Type, TypeKind, Value};
 
 /// What the kernel asks of a buffer: sixteen elements of the widest type.
-const BUFFER_ATTRIBUTES: [&str; 2] = ["align 8", "dereferenceable(128)"];
+const BUFFER_ATTRIBUTES: [&str; 3] = ["nonnull", "align 8", "dereferenceable(128)"];
 const BUFFER_ELEMENTS: u32 = 16;
 
 /// An element that fills its bytes, so that memory holds no padding.

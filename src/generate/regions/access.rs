@@ -24,7 +24,14 @@ pub struct Region {
 }
 
 impl Region {
-    fn operands(&self) -> [Value; 5] {
+    /// Every lane of a vector, in order.
+    pub fn whole(vector: Type) -> Self {
+        let shape = Shape { count: vector.lanes(), width: vector.lanes(), vstride: 0, stride: 1 };
+        Self { shape, offset: Value::i16(0), parent_width: NO_PARENT }
+    }
+
+    /// Vertical stride, width, stride, offset and parent width.
+    pub fn operands(&self) -> [Value; 5] {
         let Shape { vstride, width, stride, .. } = self.shape;
         let [vstride, width, stride] = [vstride, width as i32, stride].map(Value::i32);
         [vstride, width, stride, self.offset, self.parent_width]

@@ -2,13 +2,15 @@
 //!
 //! On the hardware, each user of a register's load reads the register where that user stands. So a
 //! load never enters the pool, and is made again once anything has been stored: the kernel then
-//! means the same on the machine as it does in SSA.
+//! means the same on the machine as it does in SSA. A predefined register is moreover touched only
+//! through a region, with which the access fuses.
 
 use smallvec::SmallVec;
 
+use super::access::Region;
 use crate::generate::generator::Generator;
 use crate::generate::pool::Val;
-use crate::ir::{Align, Attribute, Inst, Intrinsic, Name, Op, Position, Type, Value};
+use crate::ir::{Align, Attribute, Intrinsic, Name, Op, Type, Value};
 
 /// The argument and return-value registers, which a kernel may write.
 const PREDEFINED: [i32; 2] = [8, 9];
@@ -32,6 +34,12 @@ enum Home {
 struct Cell {
     home: Home,
     ty: Type,
+}
+
+impl Cell {
+    fn needs_region(self) -> bool {
+        matches!(self.home, Home::Predefined(_))
+    }
 }
 
 /// The kernel's variables.
@@ -77,12 +85,27 @@ impl Generator<'_> {
         cell.map_or_else(|| self.source().into(), Holder::from)
     }
 
-    /// Now and then the load of a cell with this element; of this very type, if it can be had.
-    /// Use it before anything that may store.
-    pub(super) fn maybe_load(&mut self, like: Type) -> Option<Val> {
-        let wanted = like.is_vector() && self.draw.percent(self.odds.cell / 2);
-        let cell = wanted.then(|| self.cell(Some(like)))??;
-        (cell.ty.element() == like.element()).then(|| self.current(&mut cell.into()))
+    /// Now and then a value of this type out of a cell. Use it before anything that may store.
+    pub(super) fn maybe_load(&mut self, ty: Type) -> Option<Val> {
+        let wanted = ty.is_vector() && self.draw.percent(self.odds.cell / 2);
+        let cell = wanted.then(|| self.cell(Some(ty)))??;
+        if cell.ty == ty {
+            return Some(self.content(cell));
+        }
+        let region =
+            (cell.ty.element() == ty.element()).then(|| self.region(cell.ty, ty.lanes(), None))?;
+        let loaded = self.current(&mut cell.into());
+        Some(self.read_as(loaded, &region, ty))
+    }
+
+    /// All of a cell, in a form that any instruction may use.
+    fn content(&mut self, cell: Cell) -> Val {
+        let loaded = self.current(&mut cell.into());
+        if cell.needs_region() {
+            self.read_as(loaded, &Region::whole(cell.ty), cell.ty)
+        } else {
+            loaded
+        }
     }
 
     /// An old cell, or a new one, which has the type `like` if that is given.
@@ -105,8 +128,7 @@ impl Generator<'_> {
             return None;
         }
         let kind = self.draw.below(8);
-        let (entry, position) = (self.function.entry(), self.module.globals.len());
-        let mut last_of_prologue = None;
+        let (position, written) = (self.module.globals.len(), self.function.inst_count());
         let home = match kind {
             0..=4 => {
                 let zero = self.module.constants.zero(ty);
@@ -121,17 +143,22 @@ impl Generator<'_> {
             }
             5 => {
                 let alloca = Op::Alloca { allocated: ty, align: Align::new(32) };
-                let slot = self.prologue().inst(alloca, ty.pointer(0), &[]);
-                last_of_prologue = Some(slot);
-                Home::Stack(slot.into())
+                Home::Stack(self.build().value(alloca, ty.pointer(0), &[]))
             }
             _ => Home::Predefined(PREDEFINED[self.cells.all.len()]),
         };
-        let (cell, content) = (Cell { home, ty }, self.argument(ty));
-        let first = self.store_cell(cell, content);
-        let top = self.function.first_inst(entry).map(Position::Before);
-        let position = last_of_prologue.map(|slot| self.function.after(slot)).or(top);
-        self.function.place(first, position.expect("a store in a block that follows the entry"));
+        let (cell, mut content) = (Cell { home, ty }, self.argument(ty));
+        if cell.needs_region() {
+            let [a, b, c, d, e] = Region::whole(ty).operands();
+            let operands = [Value::Undef(ty), content, a, b, c, d, e, Value::TRUE];
+            content = self.build().intrinsic(Intrinsic::WrRegion, ty, &operands);
+        }
+        self.store_cell(cell, content);
+        for _ in written..self.function.inst_count() {
+            let last = self.function.last_inst(self.block).expect("what was just written");
+            let top = self.prologue().position;
+            self.function.place(last, top);
+        }
         self.cells.all.push(cell);
         Some(cell)
     }
@@ -164,7 +191,7 @@ impl Generator<'_> {
         }
     }
 
-    fn store_cell(&mut self, cell: Cell, value: Value) -> Inst {
+    fn store_cell(&mut self, cell: Cell, value: Value) {
         self.cells.stores += 1;
         let address = self.address(cell);
         let mut build = self.build();
@@ -176,7 +203,7 @@ impl Generator<'_> {
             Home::Predefined(_) => {
                 build.inst(Op::Intrinsic(Intrinsic::WritePredefReg), cell.ty, &[address, value])
             }
-        }
+        };
     }
 
     /// What a holder holds. Use it before anything that may store.
@@ -261,8 +288,8 @@ impl Generator<'_> {
     pub fn output_cells(&mut self) {
         for cell in std::mem::take(&mut self.cells.all) {
             if matches!(cell.home, Home::Stack(_) | Home::Predefined(_)) {
-                let content = self.load_cell(cell);
-                self.output(content);
+                let content = self.content(cell);
+                self.output(content.value);
             }
         }
     }

@@ -174,17 +174,15 @@ fn payload(g: &mut Generator<'_>, ty: Type, depth: u32) -> Val {
         return g.bitcast(original, ty);
     }
     if let Some(loaded) = g.maybe_load(ty) {
-        return if loaded.ty == ty { loaded } else { part_of(g, loaded, ty) };
+        return loaded;
     }
     match g.find(|val| val.ty.is_vector() && val.ty.element() == ty.element()) {
-        Some(source) if source.ty != ty && g.draw.percent(65) => part_of(g, source, ty),
+        Some(source) if source.ty != ty && g.draw.percent(65) => {
+            let region = g.region(source.ty, ty.lanes(), None);
+            g.read_as(source, &region, ty)
+        }
         _ => g.movable(ty),
     }
-}
-
-fn part_of(g: &mut Generator<'_>, source: Val, ty: Type) -> Val {
-    let region = g.region(source.ty, ty.lanes(), None);
-    g.read_as(source, &region, ty)
 }
 
 /// Reads back what was just written, or something close to it.

@@ -94,7 +94,8 @@ const TRIGGERS: &[Trigger] = &[
     }),
     ("nested writes from a predefined register that changes between them", |at| {
         let inner = at.is(WRITE)?.input(1, WRITE)?;
-        Some(inner.input(1, READ_REGISTER).is_some() && at.separated(inner, WRITE_REGISTER))
+        let source = inner.input(1, READ)?.input(0, READ_REGISTER);
+        Some(source.is_some() && at.separated(inner, WRITE_REGISTER))
     }),
     ("reads of a volatile load with a store between them", |at| {
         let first = at.is(READ)?.input(0, READ)?;
