@@ -1,0 +1,13 @@
+; lanediff: => differs
+target datalayout = "e-p:64:64-p6:32:32-i64:64-n8:16:32:64"
+target triple = "genx64-unknown-unknown"
+
+define <4 x i16> @f(<8 x i32> %a, i16 %i) {
+  %o = call <4 x i32> @llvm.genx.rdregioni.v4i32.v8i32.i16(<8 x i32> %a, i32 0, i32 4, i32 1, i16 %i, i32 undef)
+  %b = bitcast <4 x i32> %o to <8 x i16>
+  %r = call <4 x i16> @llvm.genx.rdregioni.v4i16.v8i16.i16(<8 x i16> %b, i32 0, i32 4, i32 1, i16 2, i32 undef)
+  ret <4 x i16> %r
+}
+
+declare <4 x i32> @llvm.genx.rdregioni.v4i32.v8i32.i16(<8 x i32>, i32, i32, i32, i16, i32)
+declare <4 x i16> @llvm.genx.rdregioni.v4i16.v8i16.i16(<8 x i16>, i32, i32, i32, i16, i32)
