@@ -28,7 +28,7 @@ fn referenced(module: &Module) -> HashSet<&Name> {
 }
 
 /// The entry points of a module, in order.
-pub(super) fn entry_points(module: &Module) -> impl Iterator<Item = &Name> {
+pub fn entry_points(module: &Module) -> impl Iterator<Item = &Name> {
     let mut called = None;
     let is_entry = move |&(name, function): &(&Name, &Function)| {
         !module.is_internal(&function.header)

@@ -23,6 +23,7 @@ use bumpalo::Bump;
 use lanediff_simulator::exec::World;
 use lanediff_simulator::lower::Symbols;
 
+pub use entries::entry_points;
 pub use input::{Argument, Input, InputError};
 pub use lanediff_simulator::lower::Rules;
 pub use lanes::{LaneText, Lanes};

@@ -13,6 +13,7 @@ mod simplify;
 pub use collapse::Collapse;
 pub use constants::LoadConstants;
 pub use memops::MemOps;
+pub(crate) use pass::Runaway;
 pub use pass::{Pass, PassContext, Refusal, Remark};
 pub use simdcf::{EarlySimdCf, LateSimdCf};
 pub use simplify::Simplify;

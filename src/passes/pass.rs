@@ -12,6 +12,12 @@ pub trait Pass: Sync {
         &[]
     }
 
+    /// The built-in pass whose generator profile and machine rules apply to this one. With any
+    /// other name a pass gets `mixed` kernels, and no machine rule binds its output.
+    fn acts_as(&self) -> &str {
+        self.name()
+    }
+
     /// Rewrites a valid module. A panic is reported as a crash.
     fn run(&self, module: &mut Module, context: &mut PassContext<'_>) -> Result<(), Refusal>;
 }
@@ -39,15 +45,29 @@ pub struct PassContext<'a> {
     pub ispc: IspcOptions,
     /// Where advice to the programmer goes.
     pub remarks: &'a mut Vec<Remark>,
-    /// A counter for each of [`Pass::rules`].
+    /// A counter for each of [`Pass::rules`]. The pass is stopped when one overflows, so their
+    /// starting value sets a budget.
     pub fired: &'a mut [u64],
 }
 
 impl PassContext<'_> {
-    /// Counts one application of a rule.
+    /// Counts one application of a rule. Rules that undo each other for ever unwind from here, and
+    /// are reported as a hang.
     #[inline]
     pub fn fire(&mut self, rule: impl Into<usize>) {
-        self.fired[rule.into()] += 1;
+        let rule = rule.into();
+        self.fired[rule] =
+            self.fired[rule].checked_add(1).unwrap_or_else(|| Runaway(rule).unwind());
+    }
+}
+
+/// The payload with which a pass unwinds when this rule has used up its budget.
+pub(crate) struct Runaway(pub usize);
+
+impl Runaway {
+    #[cold]
+    fn unwind(self) -> ! {
+        std::panic::resume_unwind(Box::new(self))
     }
 }
 

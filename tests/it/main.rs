@@ -1,5 +1,6 @@
 //! The integration tests, in one binary so that they link once.
 
+mod cli;
 mod llvm_tools;
 mod memops;
 mod text;

@@ -220,6 +220,18 @@ impl Constants {
         self.intern(ty, ConstantKind::Symbol(name.into()))
     }
 
+    /// Renames the symbols for which `rename` has a name, which must be new to this pool.
+    pub fn rename_symbols(&mut self, rename: impl Fn(&Name) -> Option<Name>) {
+        for mut constant in std::mem::take(&mut self.0) {
+            if let ConstantKind::Symbol(name) = &mut constant.kind
+                && let Some(new) = rename(name)
+            {
+                *name = new;
+            }
+            assert!(self.0.insert(constant), "two symbols were given one name");
+        }
+    }
+
     /// Copies a constant from another pool. Any other value comes back unchanged.
     pub fn import(&mut self, from: &Self, value: Value) -> Value {
         let Value::Const(id) = value else { return value };

@@ -84,6 +84,11 @@ impl Module {
             .or_else(|| self.aliases.get(name).map(|alias| alias.ty))
     }
 
+    /// How many instructions are in blocks, over all functions.
+    pub fn instruction_count(&self) -> usize {
+        self.functions.values().map(Function::inst_count).sum()
+    }
+
     /// The attributes of a list, with each group replaced by its content.
     pub fn expand<'a>(
         &'a self,

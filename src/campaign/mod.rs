@@ -1,0 +1,198 @@
+//! Seeded campaigns: many generated kernels through one subject, on every core.
+//!
+//! A campaign goes in rounds of about a quarter of a second. A [`Worker`] scans a round's cases in
+//! parallel, sharing nothing; then their failures are triaged in the order of their numbers. So
+//! totals and findings depend on the seed, and not on the threads or on where the rounds fall.
+
+mod batch;
+mod local;
+mod shard;
+#[cfg(feature = "cli")]
+pub(crate) mod supervisor;
+mod totals;
+mod triage;
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+pub use shard::{BadShard, Shard};
+pub use totals::{Occurrences, Totals};
+pub use triage::Group;
+use triage::Triage;
+
+use crate::check::CheckOptions;
+use crate::generate::{GenerateOptions, Profile, generate_seeded};
+use crate::ir::Module;
+use crate::reduce::Finding;
+use crate::subject::{Subject, Symptom};
+
+/// What to test, on which kernels, for how long. Start from [`Campaign::new`].
+#[derive(Clone)]
+pub struct Campaign<'p> {
+    /// The passes under test.
+    pub subject: Subject<'p>,
+    /// The kind of kernel.
+    pub profile: Profile,
+    /// With a case's number, it decides the kernel and its inputs.
+    pub seed: u64,
+    /// How many cases there are over all shards; none for no limit.
+    pub cases: Option<u64>,
+    /// When to stop; none for no limit.
+    pub time: Option<Duration>,
+    /// Which of the cases to run.
+    pub shard: Shard,
+    /// How many threads to use; 0 for one on each core.
+    pub jobs: usize,
+    /// The size of kernels, and the target and ISPC options, which passes and checks get too.
+    pub kernels: GenerateOptions,
+    /// The most inputs to try on a kernel.
+    pub inputs: u32,
+    /// Whether to report the float liberties that Intel's compiler takes.
+    pub strict_fp: bool,
+    /// Set it to end the campaign after the current round.
+    pub interrupt: Arc<AtomicBool>,
+}
+
+/// What a campaign has found so far.
+#[derive(Clone, Debug, Default)]
+pub struct Summary {
+    /// The counts.
+    pub totals: Totals,
+    /// The failures, grouped by cause.
+    pub groups: Vec<Group>,
+    /// How long it has run.
+    pub elapsed: Duration,
+}
+
+/// Why a campaign could not go on. A pass's failure is a finding, never an error.
+#[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
+pub enum CampaignError {
+    /// The generator panicked, or made an invalid kernel.
+    #[error("lanediff's generator is at fault in case {case}: {reason}")]
+    Generator {
+        /// The case's number.
+        case: u64,
+        /// What went wrong.
+        reason: String,
+    },
+    /// Threads or a process could not be started, or files written.
+    #[error("{0}")]
+    System(String),
+}
+
+/// A case that failed, not yet reduced.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Failure {
+    case: u64,
+    symptom: Symptom,
+}
+
+/// What came of some cases.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Scan {
+    totals: Totals,
+    /// In the order of their numbers.
+    failures: Vec<Failure>,
+}
+
+impl Scan {
+    fn followed_by(mut self, later: Self) -> Self {
+        self.totals.add(later.totals);
+        self.failures.extend(later.failures);
+        self
+    }
+}
+
+/// Where the passes run: in this process, or in one that may hang or die.
+pub(crate) trait Worker {
+    /// Runs these of the shard's cases, by their positions in it.
+    fn scan(&mut self, positions: Range<u64>) -> Result<Scan, CampaignError>;
+
+    /// Minimizes a failure that [`Self::scan`] reported.
+    fn minimize(&mut self, failure: &Failure) -> Result<Finding, CampaignError>;
+}
+
+const ROUND: Duration = Duration::from_millis(250);
+
+impl<'p> Campaign<'p> {
+    /// The default of [`Self::inputs`].
+    pub const INPUTS: u32 = 4;
+
+    /// 10,000 cases of seed 0, in the profile that suits the subject, on every core.
+    pub fn new(subject: Subject<'p>) -> Self {
+        Self {
+            profile: subject.profile(),
+            subject,
+            seed: 0,
+            cases: Some(10_000),
+            time: None,
+            shard: Shard::WHOLE,
+            jobs: 0,
+            kernels: GenerateOptions::default(),
+            inputs: Self::INPUTS,
+            strict_fp: false,
+            interrupt: Arc::default(),
+        }
+    }
+
+    /// The kernel of a case.
+    pub fn kernel(&self, case: u64) -> Module {
+        generate_seeded(self.profile, &self.kernels, self.seed, case)
+    }
+
+    /// The options with which a case is checked.
+    pub fn check_options(&self, case: u64) -> CheckOptions {
+        let mut options = CheckOptions {
+            inputs: self.inputs,
+            seed: self.seed ^ case.wrapping_mul(0x9e37_79b9_7f4a_7c15),
+            strict_fp: self.strict_fp,
+            ..CheckOptions::default()
+        };
+        options.rules.target = self.kernels.target;
+        options.rules.ispc = self.kernels.ispc.unwrap_or_default();
+        options
+    }
+
+    /// Runs the campaign in this process. Panics, and rules that fire without end, are findings;
+    /// for a pass that may abort or loop in silence, use the command line, which supervises it.
+    pub fn run(&self) -> Result<Summary, CampaignError> {
+        self.run_on(&mut local::Local::new(self)?, Instant::now(), |_| Ok(()))
+    }
+
+    /// Whether the time is up, or the user's patience.
+    fn must_stop(&self, start: Instant) -> bool {
+        self.interrupt.load(Ordering::Relaxed) || self.time.is_some_and(|it| start.elapsed() >= it)
+    }
+
+    /// Runs the campaign, and shows `observe` the summary after each round.
+    pub(crate) fn run_on(
+        &self,
+        worker: &mut dyn Worker,
+        start: Instant,
+        mut observe: impl FnMut(&Summary) -> Result<(), CampaignError>,
+    ) -> Result<Summary, CampaignError> {
+        let end = self.shard.share_of(self.cases.unwrap_or(u64::MAX));
+        let (mut summary, mut triage) = (Summary::default(), Triage::default());
+        let (mut next, mut size) = (0, 16);
+        while next < end && !self.must_stop(start) {
+            let (round, began) = (next..next + size.min(end - next), Instant::now());
+            next = round.end;
+            let scan = worker.scan(round)?;
+            let left = self.time.map_or(ROUND, |time| time.saturating_sub(start.elapsed()));
+            let scale = left.min(ROUND).div_duration_f64(began.elapsed()).min(8.0);
+            size = ((size as f64 * scale) as u64).max(16);
+
+            summary.totals.add(scan.totals);
+            for failure in &scan.failures {
+                triage.sort(failure, &mut summary.groups, worker)?;
+            }
+            summary.elapsed = start.elapsed();
+            observe(&summary)?;
+        }
+        Ok(summary)
+    }
+}

@@ -1,0 +1,156 @@
+//! Running cases in another process, because a thread cannot be killed.
+//!
+//! When the worker dies or goes silent, its round is run again in ever smaller parts until one
+//! case is left. So a campaign in which nothing goes wrong pays nothing for each case.
+
+mod process;
+mod protocol;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use process::{Loss, Process};
+use protocol::Request;
+pub(crate) use protocol::serve;
+
+use super::{Campaign, CampaignError, Failure, ROUND, Scan, Totals, Worker};
+use crate::check::Kind;
+use crate::reduce::{Finding, reduce};
+use crate::subject::{HARNESS, Symptom};
+
+/// Into how many parts a lost round is cut.
+const PARTS: u64 = 64;
+
+/// The silence after which several cases are suspected of holding a hang. A wrong guess costs
+/// only time.
+const SUSPICION: Duration = ROUND.saturating_mul(8);
+
+/// How much longer a reduction may take than one case.
+const REDUCTION_TIMEOUTS: u32 = 6;
+
+/// A [`Worker`] that outlives what it runs.
+pub(crate) struct Supervisor<'c> {
+    campaign: &'c Campaign<'c>,
+    process: Process,
+    /// The longest that one case may take.
+    timeout: Duration,
+    start: Instant,
+    /// The cases that took the worker down, each with how many passes it takes and what happened.
+    fatal: BTreeMap<u64, (usize, Loss)>,
+}
+
+impl<'c> Supervisor<'c> {
+    /// `worker` must call [`serve`] with the same campaign.
+    pub fn new(campaign: &'c Campaign<'c>, worker: Command, timeout: Duration) -> Self {
+        let (process, start) = (Process::new(worker), Instant::now());
+        Self { campaign, process, timeout, start, fatal: BTreeMap::new() }
+    }
+
+    /// What becomes of the worker when it runs the first passes on a case, or on other text.
+    fn loss(
+        &mut self,
+        (case, text): (u64, Option<String>),
+        passes: usize,
+        timeout: Duration,
+    ) -> Result<Option<Loss>, CampaignError> {
+        Ok(self.process.ask::<()>(&Request::Optimize { case, text, passes }, timeout)?.err())
+    }
+
+    /// Finds which pass lost the worker on a case.
+    fn diagnose(&mut self, position: u64) -> Result<Scan, CampaignError> {
+        let (case, passes) = (self.campaign.shard.case(position), self.campaign.subject.passes());
+        for count in 0..=passes.len() {
+            match self.loss((case, None), count, self.timeout)? {
+                Some(loss) if count == 0 => {
+                    return Err(CampaignError::Generator { case, reason: loss.to_string() });
+                }
+                Some(loss) => return Ok(self.blame(case, passes[count - 1].name(), count, loss)),
+                None => {}
+            }
+        }
+        // No pass is at fault: either the check is, or the machine was.
+        let again = self.process.ask(&Request::Scan(position..position + 1), self.timeout)?;
+        Ok(again.unwrap_or_else(|loss| self.blame(case, HARNESS, passes.len(), loss)))
+    }
+
+    fn blame(&mut self, case: u64, pass: &str, passes: usize, loss: Loss) -> Scan {
+        let (rules, operations) = Default::default();
+        let symptom =
+            Symptom { pass: pass.into(), kind: loss.kind(), place: None, rules, operations };
+        self.fatal.insert(case, (passes, loss));
+        let instructions = self.campaign.kernel(case).instruction_count() as u64;
+        let totals = Totals { cases: 1, failed: 1, instructions, ..Totals::default() };
+        Scan { totals, failures: vec![Failure { case, symptom }] }
+    }
+
+    /// Reduces a case that takes the worker down, sending it each candidate as text.
+    fn minimize_fatal(
+        &mut self,
+        Failure { case, symptom }: &Failure,
+        passes: usize,
+        loss: &Loss,
+    ) -> Finding {
+        let original = self.campaign.kernel(*case);
+        let mut small = original.clone();
+        if symptom.pass != HARNESS {
+            // Each hanging candidate costs the whole wait, so only the last gets the full one.
+            let wait = if symptom.kind == Kind::Hang { self.timeout / 50 } else { self.timeout };
+            let (campaign, start, timeout) = (self.campaign, self.start, self.timeout);
+            let mut fails = |text: String, wait| {
+                let mut kind = |passes| {
+                    let loss = self.loss((*case, Some(text.clone())), passes, wait);
+                    loss.ok().flatten().map(|loss| loss.kind())
+                };
+                kind(passes) == Some(symptom.kind) && (passes == 1 || kind(passes - 1).is_none())
+            };
+            small = reduce(small, |it| !campaign.must_stop(start) && fails(it.to_string(), wait));
+            if wait < timeout && !small.same_code(&original) && !fails(small.to_string(), timeout) {
+                small = original.clone();
+            }
+        }
+        let (subject, options) =
+            (self.campaign.subject.part(0..passes), self.campaign.check_options(*case));
+        Finding::new(symptom.clone(), loss.to_string(), (&small, &original), &subject, &options)
+    }
+}
+
+impl Worker for Supervisor<'_> {
+    fn scan(&mut self, positions: Range<u64>) -> Result<Scan, CampaignError> {
+        let Range { start, end } = positions;
+        if let Ok(scan) =
+            self.process.ask(&Request::Scan(positions), SUSPICION.min(self.timeout))?
+        {
+            return Ok(scan);
+        }
+        if end - start == 1 {
+            return self.diagnose(start);
+        }
+        let (part, mut scan) = ((end - start).div_ceil(PARTS), Scan::default());
+        for first in (start..end).step_by(part as usize) {
+            // What is fatal must be named, however late: the time is up only once one has been.
+            if !self.fatal.is_empty() && self.campaign.must_stop(self.start) {
+                break;
+            }
+            scan = scan.followed_by(self.scan(first..end.min(first + part))?);
+        }
+        Ok(scan)
+    }
+
+    fn minimize(&mut self, failure: &Failure) -> Result<Finding, CampaignError> {
+        if let Some((passes, loss)) = self.fatal.get(&failure.case).cloned() {
+            return Ok(self.minimize_fatal(failure, passes, &loss));
+        }
+        let mut describe = |reduced, timeout| {
+            self.process.ask(&Request::Describe { failure: failure.clone(), reduced }, timeout)
+        };
+        if let Ok(finding) = describe(true, self.timeout.saturating_mul(REDUCTION_TIMEOUTS))? {
+            return Ok(finding);
+        }
+        // A candidate took the worker down, which the kernel itself did not.
+        describe(false, self.timeout)?.map_err(|loss| {
+            CampaignError::System(format!("case {} fails in different ways: {loss}", failure.case))
+        })
+    }
+}

@@ -1,0 +1,106 @@
+//! A campaign's counts.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::subject::Trial;
+
+/// Counts of cases, and of what happened in them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Totals {
+    /// Cases run.
+    pub cases: u64,
+    /// Cases with at least one input on which the kernel was defined.
+    pub compared: u64,
+    /// Cases that the subject rewrote.
+    pub changed: u64,
+    /// Cases without a verdict.
+    pub inconclusive: u64,
+    /// Cases in which a pass was wrong.
+    pub failed: u64,
+    /// Defined inputs over all cases.
+    pub defined_inputs: u64,
+    /// Instructions over all kernels.
+    pub instructions: u64,
+    /// How often each of [`crate::subject::Subject::rules`] fired.
+    pub fired: Vec<u64>,
+    /// Why cases were inconclusive, with the numbers in each reason blanked.
+    pub reasons: BTreeMap<String, Occurrences>,
+}
+
+/// How often something happened, and where first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Occurrences {
+    /// In how many cases.
+    pub count: u64,
+    /// The lowest of their numbers.
+    pub first_case: u64,
+}
+
+impl Totals {
+    /// Reasons quote instructions, so there is no end to them.
+    const MOST_REASONS: usize = 500;
+
+    /// The mean size of a kernel.
+    pub fn mean_instructions(&self) -> f64 {
+        self.instructions as f64 / self.cases.max(1) as f64
+    }
+
+    pub(super) fn count(&mut self, case: u64, instructions: usize, trial: &Trial, fired: &[u64]) {
+        let inputs = trial.defined_inputs();
+        self.cases += 1;
+        self.compared += u64::from(inputs > 0);
+        self.changed += u64::from(trial.changed);
+        self.defined_inputs += inputs;
+        self.instructions += instructions as u64;
+        self.add_fired(fired);
+        if trial.fault.is_some() {
+            self.failed += 1;
+        } else if let Some(reason) = trial.inconclusive() {
+            self.inconclusive += 1;
+            self.add_reason(blank_numbers(reason), Occurrences { count: 1, first_case: case });
+        }
+    }
+
+    pub(super) fn add(&mut self, other: Self) {
+        self.cases += other.cases;
+        self.compared += other.compared;
+        self.changed += other.changed;
+        self.inconclusive += other.inconclusive;
+        self.failed += other.failed;
+        self.defined_inputs += other.defined_inputs;
+        self.instructions += other.instructions;
+        self.add_fired(&other.fired);
+        other.reasons.into_iter().for_each(|(reason, seen)| self.add_reason(reason, seen));
+    }
+
+    fn add_fired(&mut self, fired: &[u64]) {
+        self.fired.resize(self.fired.len().max(fired.len()), 0);
+        self.fired.iter_mut().zip(fired).for_each(|(total, count)| *total += count);
+    }
+
+    fn add_reason(&mut self, reason: String, seen: Occurrences) {
+        if let Some(known) = self.reasons.get_mut(&reason) {
+            known.count += seen.count;
+            known.first_case = known.first_case.min(seen.first_case);
+        } else if self.reasons.len() < Self::MOST_REASONS {
+            self.reasons.insert(reason, seen);
+        }
+    }
+}
+
+/// The first line of a reason, with `N` for each number.
+fn blank_numbers(reason: &str) -> String {
+    let mut blanked = String::with_capacity(reason.len());
+    let mut in_number = false;
+    for character in reason.chars().take_while(|&it| it != '\n') {
+        let was_in_number = std::mem::replace(&mut in_number, character.is_ascii_digit());
+        match (in_number, was_in_number) {
+            (false, _) => blanked.push(character),
+            (true, false) => blanked.push('N'),
+            (true, true) => {}
+        }
+    }
+    blanked
+}

@@ -1,0 +1,95 @@
+//! `lanediff check`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use clap::Args;
+
+use super::options::{CheckArgs, SubjectArgs, validate};
+use super::{Session, io};
+use crate::check::promise::Contract;
+use crate::check::{CheckOptions, Checker, Difference, Kind, Outcome, Verdict};
+use crate::ir::Module;
+use crate::report::{CheckReport, Overall};
+use crate::subject::{Runner, Subject};
+use crate::text;
+
+/// Check that one module refines another, or that passes are right on given kernels
+#[derive(Args)]
+#[command(
+    override_usage = "lanediff check [OPTIONS] BEFORE.ll AFTER.ll\n       \
+                      lanediff check [OPTIONS] KERNEL.ll… --pass NAME[,NAME…]",
+    after_help = "\
+Examples:
+  lanediff check before.ll after.ll
+  opt -S -O2 before.ll | lanediff check before.ll -
+  lanediff check kernels/*.ll --pass all --target XeHPC"
+)]
+pub(super) struct Check {
+    /// The modules; `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    subject: SubjectArgs,
+
+    #[command(flatten)]
+    search: CheckArgs,
+}
+
+impl Check {
+    pub fn run(self, session: &Session<'_>) -> Result<Overall> {
+        let from_stdin = self.files.iter().filter(|path| io::is_standard_stream(path)).count();
+        ensure!(from_stdin <= 1, "only one file can be standard input");
+        let (options, machine) = (self.search.options()?, self.search.strictness.machine);
+        let report = match (self.subject.resolve(session)?, &self.files[..]) {
+            (Some(subject), files) => kernels(files, &subject.on_machine(machine), &options),
+            (None, [before, after]) => pair(before, after, machine, &options)?,
+            (None, _) => bail!("give two files, BEFORE.ll and AFTER.ll, or kernels and --pass"),
+        };
+        session.print(&report, || report.json())?;
+        Ok(report.overall())
+    }
+}
+
+pub(super) fn read_kernel(path: &Path, options: &CheckOptions) -> Result<Module> {
+    let module = io::read_module(path)?;
+    validate(options, &module, &io::label(path))?;
+    Ok(module)
+}
+
+fn pair(before: &Path, after: &Path, machine: bool, options: &CheckOptions) -> Result<CheckReport> {
+    let (before, label) = (read_kernel(before, options)?, io::label(after));
+    let contract = if machine { Contract::machine() } else { Contract::default() };
+    let outcome = match text::read(&label, &io::read_bytes(after)?) {
+        Ok(after) => contract.check(&mut Checker::default(), &before, &after, options),
+        Err(error) => {
+            let snippet = error.to_string();
+            let reason = snippet.strip_prefix("error: ").unwrap_or(&snippet);
+            let difference = Difference::new(Kind::InvalidIr, reason);
+            Outcome::of_module(&before, Verdict::Differs(Box::new(difference)))
+        }
+    };
+    let mut report = CheckReport::default();
+    report.add(&label, None, outcome);
+    Ok(report)
+}
+
+/// A file that cannot be read does not keep the others from their verdicts.
+fn kernels(files: &[PathBuf], subject: &Subject<'_>, options: &CheckOptions) -> CheckReport {
+    let (mut runner, mut report) = (Runner::new(subject), CheckReport::default());
+    for path in files {
+        match read_kernel(path, options) {
+            Ok(kernel) => {
+                let trial = runner.test(&kernel, options);
+                let pass = trial.fault.as_ref().map(|fault| fault.pass.as_str());
+                report.add(&io::label(path), pass, trial.outcome);
+            }
+            Err(error) => {
+                io::complain(&error);
+                report.add_error(&io::label(path), &format!("{error:#}"));
+            }
+        }
+    }
+    report
+}

@@ -1,0 +1,111 @@
+//! `lanediff run`.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::Args;
+use lanediff_simulator::machine::MachineRules;
+use serde_json::{Value, json};
+
+use super::check::read_kernel;
+use super::options::{TargetArgs, function_name};
+use super::{Session, io};
+use crate::check::{Argument, CheckOptions, Execution, Input, RunError, entry_points, run};
+use crate::ir::{Module, Name};
+use crate::report::Overall;
+
+/// Run one function in the simulator, and print what it returns and outputs
+#[derive(Args)]
+#[command(after_help = "\
+An argument is a number, which fills every lane, or lanes such as 1,2,3,4. A pointer is `buf0`,
+`buf1+16` and so on, to zeros. It exits 1 on undefined behaviour, and 3 if it cannot finish.
+
+Examples:
+  lanediff run kernel.ll --arg 1,2,3,4 --arg -7
+  lanediff run after.ll --input input.json --machine --trace")]
+pub(super) struct Run {
+    /// The module; `-` is standard input
+    #[arg(value_name = "KERNEL.ll")]
+    file: PathBuf,
+
+    /// The function to run [default: the only entry point]
+    #[arg(long, value_name = "NAME", value_parser = function_name)]
+    function: Option<Name>,
+
+    /// The next argument
+    #[arg(long = "arg", value_name = "VALUE", allow_hyphen_values = true)]
+    arguments: Vec<Argument>,
+
+    /// Take arguments and memory from a file, such as a finding's input.json
+    #[arg(long, value_name = "FILE", conflicts_with = "arguments")]
+    input: Option<PathBuf>,
+
+    /// Give up after this many instructions [default: never]
+    #[arg(long, value_name = "N")]
+    steps: Option<u64>,
+
+    /// Show each instruction, with the masks and the bytes of each register that it touches
+    #[arg(long)]
+    trace: bool,
+
+    /// Run it as the hardware would
+    #[arg(long)]
+    machine: bool,
+
+    #[command(flatten)]
+    target: TargetArgs,
+}
+
+impl Run {
+    pub fn run(self, session: &Session<'_>) -> Result<Overall> {
+        let mut options = CheckOptions { function: self.function, ..self.target.check_options() };
+        if self.machine {
+            options.rules.machine = MachineRules::all();
+        }
+        let module = read_kernel(&self.file, &options)?;
+        let function = options.function.map_or_else(|| only_entry_point(&module), Ok)?;
+        let input = match &self.input {
+            Some(path) => io::read_input(path)?,
+            None => Input::from_arguments(self.arguments),
+        };
+        let (overall, reason) =
+            match run(&module, &function, &input, options.rules, self.steps, None) {
+                Ok(execution) => {
+                    session.print(as_text(&execution), || as_json(&execution))?;
+                    return Ok(Overall::Agrees);
+                }
+                Err(RunError::Input(error)) => return Err(error.into()),
+                Err(RunError::Fault(reason)) => (Overall::Differs, reason),
+                Err(RunError::Inconclusive(reason)) => (Overall::Inconclusive, reason),
+            };
+        io::note(format_args!("@{function} did not return: {reason}"));
+        session.print("", || json!({ "result": null, "reason": reason }))?;
+        Ok(overall)
+    }
+}
+
+fn only_entry_point(module: &Module) -> Result<Name> {
+    let names: Vec<&str> = entry_points(module).map(Name::as_str).collect();
+    match names[..] {
+        [] => bail!("the module defines no function"),
+        [only] => Ok(only.into()),
+        _ => bail!("choose a function with --function: @{}", names.join(", @")),
+    }
+}
+
+/// A line for each call with effects, and then the result.
+fn as_text(Execution { result, calls, .. }: &Execution) -> String {
+    let mut text = String::new();
+    for (callee, arguments) in calls {
+        let arguments: Vec<String> = arguments.iter().map(ToString::to_string).collect();
+        _ = writeln!(text, "call {callee}({})", arguments.join(", "));
+    }
+    _ = writeln!(text, "{}", result.as_ref().map_or("void".into(), ToString::to_string));
+    text
+}
+
+fn as_json(Execution { result, calls, steps, .. }: &Execution) -> Value {
+    let call = |(callee, arguments): &(_, _)| json!({ "callee": callee, "arguments": arguments });
+    json!({ "result": result, "calls": calls.iter().map(call).collect::<Value>(), "steps": steps })
+}

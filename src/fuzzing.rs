@@ -1,0 +1,105 @@
+//! Fuzz targets: the bytes of libFuzzer choose a target and a kernel.
+//!
+//! ```text
+//! fuzz_target!(init: fuzzing::select(Subject::new(&[&MyPass])), |case: Case| case.run());
+//! ```
+
+use std::fmt;
+use std::hash::BuildHasher;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use arbitrary::{Arbitrary, Unstructured};
+use foldhash::quality::FixedState;
+use rand::rngs::SmallRng;
+use rand::{RngCore, SeedableRng};
+use serde_json::json;
+
+use crate::campaign::Campaign;
+use crate::check::CheckOptions;
+use crate::generate::generate;
+use crate::ir::{Module, Target};
+use crate::reduce::Finding;
+use crate::report::{FindingReport, write_finding};
+use crate::subject::{Runner, Subject};
+
+/// More bytes than a kernel of the default size reads.
+const KERNEL_BYTES: usize = 4096;
+
+const FINDINGS: &str = "lanediff-out/libfuzzer";
+
+static SELECTED: OnceLock<Subject<'static>> = OnceLock::new();
+
+/// Sets what this process's [`Case`]s test.
+pub fn select(subject: Subject<'static>) {
+    assert!(SELECTED.set(subject).is_ok(), "a fuzz target has one subject");
+}
+
+/// Sets what this process's [`Case`]s test to built-in passes, listed as for `--pass`.
+pub fn select_built_in(list: &str) {
+    select(Subject::built_in(list).unwrap_or_else(|unknown| panic!("{unknown}")));
+}
+
+fn selected() -> &'static Subject<'static> {
+    SELECTED.get().expect("`select` is called in the fuzz target's `init`")
+}
+
+/// One input of a fuzzer. Its `Debug`, with which `cargo fuzz` ends, is the minimized finding.
+pub struct Case<'a>(pub &'a [u8]);
+
+impl<'a> Arbitrary<'a> for Case<'a> {
+    fn arbitrary(input: &mut Unstructured<'a>) -> arbitrary::Result<Self> {
+        input.bytes(input.len()).map(Self)
+    }
+}
+
+impl Case<'_> {
+    /// Tests the selected subject, and aborts with a report if it fails.
+    pub fn run(&self) {
+        thread_local! {
+            static RUNNER: std::cell::RefCell<Runner<'static>> = Runner::new(selected()).into();
+        }
+        let (kernel, options) = self.decode(selected());
+        if RUNNER.with_borrow_mut(|runner| runner.test(&kernel, &options).fault.is_some()) {
+            eprintln!("\n{self:?}");
+            std::process::abort();
+        }
+    }
+
+    /// The minimized failure of a subject on this case, if it fails.
+    pub fn finding(&self, subject: &Subject<'_>) -> Option<Finding> {
+        let (kernel, options) = self.decode(subject);
+        Finding::minimized(subject, &kernel, &options)
+    }
+
+    /// The kernel, and how to check it. The first byte is the target.
+    ///
+    /// libFuzzer starts with a few bytes and is slow to allow more, so a short input is continued
+    /// with random bytes of which it is the seed: each one is a whole kernel.
+    pub fn decode(&self, subject: &Subject<'_>) -> (Module, CheckOptions) {
+        let mut campaign = Campaign::new(subject.clone());
+        campaign.seed = FixedState::default().hash_one(self.0);
+        let mut bytes = self.0.to_vec();
+        bytes.resize(self.0.len().max(KERNEL_BYTES), 0);
+        SmallRng::seed_from_u64(campaign.seed).fill_bytes(&mut bytes[self.0.len()..]);
+        campaign.kernels.target = &Target::ALL[usize::from(bytes[0]) % Target::ALL.len()];
+        let mut input = Unstructured::new(&bytes[1..]);
+        (generate(campaign.profile, &campaign.kernels, &mut input), campaign.check_options(0))
+    }
+}
+
+/// Minimizes a failure and writes its folder, which is named after its content.
+impl fmt::Debug for Case<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(finding) = self.finding(selected()) else {
+            return write!(f, "This kernel passes:\n\n{}", self.decode(selected()).0);
+        };
+        let report = FindingReport(&finding).to_string();
+        let tag = format!("{:016x}", FixedState::default().hash_one(&report));
+        let origin = json!({ "subject": selected().to_string(), "fuzzer": "libFuzzer" });
+        match write_finding(Path::new(FINDINGS), &tag, &finding, &origin) {
+            Ok(folder) => writeln!(f, "{report}\nThe finding is in {}", folder.display()),
+            Err(error) => writeln!(f, "{report}\nCannot write to {FINDINGS}: {error}"),
+        }
+    }
+}

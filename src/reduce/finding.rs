@@ -1,0 +1,132 @@
+//! A minimized failure, as plain data that can cross to another process or to a folder.
+
+use serde::{Deserialize, Serialize};
+
+use super::failure::{fail_alike, reduce_failure, with_margin};
+use crate::check::{CheckOptions, Input};
+use crate::ir::{IspcOptions, Module};
+use crate::subject::{Runner, Subject, Symptom, Trial, catch};
+use crate::text;
+
+/// A failure, with all that it takes to understand and replay it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Finding {
+    /// Which pass is wrong, and how.
+    pub symptom: Symptom,
+    /// What is wrong, in a line.
+    pub reason: String,
+    /// What is wrong in full: the input, and the lanes side by side.
+    pub detail: String,
+    /// The function that shows it, if one does.
+    pub function: Option<String>,
+    /// The input that shows it, if it takes one.
+    pub input: Option<Input>,
+    /// The minimized kernel.
+    pub before: String,
+    /// What the pass made of it, if it returned.
+    pub after: Option<String>,
+    /// The kernel on which the failure was met.
+    pub original: String,
+    /// The size of `before`.
+    pub instructions: usize,
+    /// The size of `original`.
+    pub original_instructions: usize,
+    /// The options with which `lanediff check before.ll` replays it.
+    pub options: Vec<String>,
+}
+
+impl Finding {
+    /// Tests a subject on a valid kernel and, if it fails, minimizes the failure.
+    pub fn minimized(
+        subject: &Subject<'_>,
+        kernel: &Module,
+        options: &CheckOptions,
+    ) -> Option<Self> {
+        let failure = Runner::new(subject).test(kernel, options);
+        let (culprits, start) = isolate(subject, kernel, &failure, options)?;
+        let small = reduce_failure(&culprits, start, &failure, options, |_| {});
+        // What was read back is what a replay will see, use lists and all.
+        let read_back = text::parse(&small.to_string()).ok();
+        let thorough = with_margin(&failure, options);
+        let mut candidates = read_back.iter().chain([&small]);
+        candidates
+            .find_map(|small| Self::describe(&culprits, small, kernel, &thorough))
+            .or_else(|| Self::as_met(subject, kernel, options))
+    }
+
+    /// Tests a subject on a valid kernel and, if it fails, describes the failure unreduced.
+    pub fn as_met(subject: &Subject<'_>, kernel: &Module, options: &CheckOptions) -> Option<Self> {
+        Self::describe(subject, kernel, kernel, options)
+    }
+
+    /// A failure that has no output and needs no input.
+    pub(crate) fn new(
+        symptom: Symptom,
+        reason: String,
+        (small, original): (&Module, &Module),
+        subject: &Subject<'_>,
+        options: &CheckOptions,
+    ) -> Self {
+        Self {
+            symptom,
+            detail: reason.clone(),
+            reason,
+            function: None,
+            input: None,
+            before: small.to_string(),
+            after: None,
+            original: original.to_string(),
+            instructions: small.instruction_count(),
+            original_instructions: original.instruction_count(),
+            options: command_line(subject, options),
+        }
+    }
+
+    fn describe(
+        subject: &Subject<'_>,
+        small: &Module,
+        original: &Module,
+        options: &CheckOptions,
+    ) -> Option<Self> {
+        let mut runner = Runner::new(subject);
+        let trial = runner.test(small, options);
+        let (symptom, (function, difference)) =
+            Symptom::of(&trial, &runner).zip(trial.difference())?;
+        let after = trial.fault.as_ref()?.after.as_ref();
+        Some(Self {
+            detail: difference.to_string(),
+            function: Some(function.name.to_string()).filter(|name| !name.is_empty()),
+            input: difference.input.clone(),
+            // Invalid IR may be past printing.
+            after: after.and_then(|after| catch(|| after.to_string()).ok()),
+            ..Self::new(symptom, difference.reason.clone(), (small, original), subject, options)
+        })
+    }
+}
+
+/// The guilty pass alone with what it was given, if that fails alike. Otherwise the failure needs
+/// a machine rule of an earlier pass, so those stay.
+fn isolate<'p>(
+    subject: &Subject<'p>,
+    kernel: &Module,
+    failure: &Trial,
+    options: &CheckOptions,
+) -> Option<(Subject<'p>, Module)> {
+    let fault = failure.fault.as_ref()?;
+    let alone = subject.part(fault.step..fault.step + 1);
+    Some(if fail_alike(failure, &Runner::new(&alone).test(&fault.before, options)) {
+        (alone, fault.before.clone())
+    } else {
+        (subject.part(0..fault.step + 1), kernel.clone())
+    })
+}
+
+fn command_line(subject: &Subject<'_>, options: &CheckOptions) -> Vec<String> {
+    let rules = &options.rules;
+    let mut words =
+        vec!["--pass".into(), subject.to_string(), "--target".into(), rules.target.name.into()];
+    words.extend((rules.ispc != IspcOptions::default()).then(|| format!("--ispc={}", rules.ispc)));
+    words.extend(subject.is_on_machine().then(|| "--machine".into()));
+    words.extend(options.strict_fp.then(|| "--strict-fp".into()));
+    words
+}

@@ -1,0 +1,77 @@
+//! What came of testing a subject on one kernel.
+
+use crate::check::{Difference, FunctionOutcome, Outcome, Verdict};
+use crate::ir::Module;
+
+/// The result of [`super::Runner::test`].
+#[derive(Debug)]
+pub struct Trial {
+    /// Whether a pass rewrote any function.
+    pub changed: bool,
+    /// Each function's worst verdict over the passes, with the fewest inputs that any compared.
+    pub outcome: Outcome,
+    /// The first pass that is wrong, if one is.
+    pub fault: Option<Box<Fault>>,
+}
+
+/// Where in a subject a trial failed.
+#[derive(Debug)]
+pub struct Fault {
+    /// The position of the pass.
+    pub step: usize,
+    /// Its name, or [`super::HARNESS`] if the check of its output panicked.
+    pub pass: String,
+    /// The source location of a panic.
+    pub place: Option<String>,
+    /// What the pass was given.
+    pub before: Module,
+    /// What it made of that, valid or not; none if it did not return.
+    pub after: Option<Module>,
+}
+
+impl Trial {
+    /// The first function that differs, and how.
+    pub fn difference(&self) -> Option<(&FunctionOutcome, &Difference)> {
+        self.outcome.functions.iter().find_map(|function| match &function.verdict {
+            Verdict::Differs(difference) => Some((function, &**difference)),
+            _ => None,
+        })
+    }
+
+    /// Why the first function that is undecided is so.
+    pub fn inconclusive(&self) -> Option<&str> {
+        self.outcome.functions.iter().find_map(|function| match &function.verdict {
+            Verdict::Inconclusive(reason) => Some(reason.as_str()),
+            _ => None,
+        })
+    }
+
+    /// On how many inputs the kernel was defined, and compared after every pass.
+    pub fn defined_inputs(&self) -> u64 {
+        self.outcome.functions.iter().map(|function| u64::from(function.inputs)).sum()
+    }
+
+    /// Takes in the outcome of one more pass.
+    pub(super) fn absorb(&mut self, later: Outcome) {
+        if self.outcome.functions.is_empty() {
+            self.outcome = later;
+            return;
+        }
+        for new in later.functions {
+            let Some(old) = self.outcome.functions.iter_mut().find(|old| old.name == new.name)
+            else {
+                self.outcome.functions.push(new);
+                continue;
+            };
+            old.inputs = old.inputs.min(new.inputs);
+            if matches!(old.verdict, Verdict::Agrees) {
+                old.verdict = new.verdict;
+            }
+            for note in new.notes {
+                if !old.notes.contains(&note) {
+                    old.notes.push(note);
+                }
+            }
+        }
+    }
+}
