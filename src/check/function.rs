@@ -13,7 +13,11 @@ use super::{CheckOptions, Checker, FunctionOutcome, Verdict, caveats, describe};
 use crate::ir::{Module, Name};
 
 /// How many inputs' worth of steps one function may use in all.
-const STEP_BUDGET: u64 = 200;
+const STEP_BUDGET: u64 = 100;
+/// How many inputs may use up all their steps before the rest get fewer.
+const LONG_RUNS: u32 = 2;
+/// After how many such inputs, with none compared, the next gets the whole budget.
+const LAST_CHANCE: u32 = 50;
 /// Fewer inputs than this are not expected to reach every block.
 const THOROUGH: u32 = 16;
 
@@ -186,22 +190,26 @@ impl<'a> Tally<'_, 'a> {
         let programs = [self.duel.before.program(), self.duel.after.program()];
         let mut search = Search::new(programs, options.seed, !self.duel.first_element_is_readable);
         let budget = options.steps.saturating_mul(STEP_BUDGET);
-        let mut blocks_reached = 0;
+        let has_one_input = programs
+            .iter()
+            .all(|it| it.arguments.is_empty() && it.globals.is_empty() && !it.has_unknown_calls());
+        let (mut blocks_reached, mut cut_short) = (0, 0);
         for attempt in 0..options.inputs {
+            // Inputs that run long mostly never end, so only the first few may. But if nothing is
+            // short, one long run is worth more than many that are cut off.
+            let last_chance = has_one_input || (self.compared == 0 && cut_short == LAST_CHANCE);
+            self.duel.steps = match cut_short {
+                _ if last_chance => budget,
+                0..LONG_RUNS => options.steps,
+                _ => options.steps / 50,
+            };
             search.next_input(self.world);
             let showing = self.duel.play(self.world, &mut search);
             if let Some(flaw) = self.count(showing) {
                 return Some(self.most_readable(flaw, &mut search));
             }
-            let out_of_steps = matches!(showing, Showing::Skipped(Halt::OutOfSteps, _));
-            let has_one_input = self.world.arguments.is_empty()
-                && programs.iter().all(|it| it.globals.is_empty() && !it.has_unknown_calls());
+            cut_short += u32::from(matches!(showing, Showing::Skipped(Halt::OutOfSteps, _)));
             if self.duel.spent >= budget || has_one_input {
-                if out_of_steps && self.compared == 0 && self.duel.steps < budget {
-                    // One long run is worth more than many that are all cut short.
-                    self.duel.steps = budget;
-                    continue;
-                }
                 break;
             }
             if attempt + 1 < options.inputs {

@@ -1,6 +1,7 @@
 //! An input as a file holds it, and its conversion to and from the simulator's [`World`].
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use lanediff_simulator::exec::{Buffer, PAGE_BYTES, Planes, World};
 use lanediff_simulator::lower::{GlobalObject, Program, Window, Zone};
@@ -57,14 +58,16 @@ fn unfit<T>(reason: String) -> Result<T, InputError> {
 }
 
 /// The decided bytes of the object at `origin`.
-fn content(world: &World, origin: u64) -> Content {
+fn content(world: &World, origin: u64, extent: &Range<u64>) -> Content {
     let in_object =
         |(number, _): &(&u64, _)| Window::of(**number * PAGE_BYTES as u64) == Window::of(origin);
     let pages: BTreeMap<_, _> = world.seeds.iter().filter(in_object).collect();
     let mut stretches = Vec::<(i64, Vec<u8>)>::new();
     for (number, seed) in pages {
-        for at in (0..PAGE_BYTES).filter(|at| seed.decided >> at & 1 != 0) {
-            let offset = (number * PAGE_BYTES as u64 + at as u64).wrapping_sub(origin) as i64;
+        let address = |at: usize| number * PAGE_BYTES as u64 + at as u64;
+        let counts = |&at: &usize| seed.decided >> at & 1 != 0 && extent.contains(&address(at));
+        for at in (0..PAGE_BYTES).filter(counts) {
+            let offset = address(at).wrapping_sub(origin) as i64;
             match stretches.last_mut() {
                 Some((first, bytes)) if *first + bytes.len() as i64 == offset => {
                     bytes.push(seed.bytes[at])
@@ -111,11 +114,12 @@ impl Input {
             address: Some(format!("{address:#x}")),
             start: extent.start.wrapping_sub(*address) as i64,
             end: extent.end.wrapping_sub(*address) as i64,
-            bytes: content(world, *address),
+            bytes: content(world, *address, extent),
         });
         let all_globals = || programs.iter().flat_map(|program| program.globals);
-        let globals =
-            all_globals().map(|global| (global.name.to_string(), content(world, global.address)));
+        let globals = all_globals().map(|global| {
+            (global.name.to_string(), content(world, global.address, &(0..u64::MAX)))
+        });
         let globals: BTreeMap<_, _> = globals.filter(|(_, content)| !content.is_empty()).collect();
         let sets_globals = world.sets_globals && all_globals().any(|global| global.open);
         Self {

@@ -3,4 +3,5 @@
 mod cli;
 mod llvm_tools;
 mod memops;
+mod refinement;
 mod text;
