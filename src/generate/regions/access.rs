@@ -110,8 +110,13 @@ impl Generator<'_> {
 
     /// A region of `count` lanes that is inside the vector for every input.
     pub(super) fn region(&mut self, vector: Type, count: u32, pitch: Option<u32>) -> Region {
-        let shape = Shape::draw(&mut self.draw, &self.odds, vector.lanes(), count, pitch);
-        if !self.draw.percent(self.odds.indirect) {
+        let length = vector.lanes();
+        // A region as long as its vector has nowhere to move, so its offset is seldom a variable.
+        let moves = self.draw.percent(self.odds.indirect / if count < length { 1 } else { 4 });
+        let slack =
+            if moves { self.draw.range(1..=4).min(length.saturating_sub(count)) } else { 0 };
+        let shape = Shape::draw(&mut self.draw, &self.odds, length - slack, count, pitch);
+        if !moves {
             return self.direct(shape, vector);
         }
         match self.draw.below(10) {
