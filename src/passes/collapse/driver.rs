@@ -53,7 +53,7 @@ impl Driver<'_, '_> {
             }
             if self.function.is_used(inst) {
                 if !self.rewrite(stage, inst) && stage == Stage::Simplify {
-                    self.worklist.hand_on(inst, self.function.op(inst));
+                    self.worklist.hand_on(self.function, inst);
                 }
             } else if self.is_removable(inst) {
                 self.pass.fire(Rule::DeadCode);
@@ -131,12 +131,14 @@ impl Driver<'_, '_> {
     }
 
     fn is_pure_intrinsic_call(&self, inst: Inst) -> bool {
-        // Debug and lifetime markers are declared pure too, and return nothing.
+        // Debug markers are declared pure too, and return nothing.
+        if self.function.type_of(inst) == Type::VOID {
+            return false;
+        }
         let name = self.function.callee_name(inst).filter(|name| name.starts_with("llvm."));
         name.and_then(|name| self.module.functions.get(name)).is_some_and(|callee| {
             let attribute = |name| self.module.attribute(&callee.header.trailing, name);
-            callee.result != Type::VOID
-                && (attribute("readnone").is_some() || attribute("memory") == Some("none"))
+            attribute("readnone").is_some() || attribute("memory") == Some("none")
         })
     }
 }

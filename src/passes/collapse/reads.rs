@@ -148,9 +148,6 @@ impl Site<'_> {
 
     /// An indirect read that repeats elements becomes one that reads each once, and a direct one.
     pub(super) fn split_replicating_read(&mut self) -> Rewrite {
-        if self.operand(4).is_constant() && !self.function.type_of(self.operand(4)).is_vector() {
-            return None;
-        }
         let Access { parent, region, .. } =
             self.access().filter(|it| is_replicating(&it.region))?;
         let (shape, ty) = (region.shape, self.ty());

@@ -3,7 +3,7 @@
 use cranelift_entity::EntityRef;
 use smallvec::{SmallVec, smallvec};
 
-use crate::ir::{CastOp, Function, Inst, Intrinsic, Op};
+use crate::ir::{CastOp, Function, Inst, Intrinsic, Op, Value};
 
 /// A group of rules. None runs while an earlier one has work, since it could hide that work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,17 +23,6 @@ impl Stage {
 
     const fn bit(self) -> u8 {
         1 << self as u8
-    }
-
-    /// The stages, after the first, that have a rule for this opcode.
-    fn later_stages(op: Op) -> u8 {
-        match op {
-            Op::Intrinsic(Intrinsic::RdRegion) => Self::Reads.bit() | Self::Reshape.bit(),
-            Op::Intrinsic(Intrinsic::WrRegion) => Self::Writes.bit() | Self::Reshape.bit(),
-            Op::Cast(CastOp::Trunc) | Op::ExtractElement => Self::Reads.bit(),
-            Op::Cast(CastOp::BitCast) => Self::Reshape.bit(),
-            _ => 0,
-        }
     }
 }
 
@@ -65,14 +54,36 @@ impl Worklist {
         self.enter(Stage::Simplify, inst);
     }
 
-    /// Queues an instruction that the first stage left alone.
+    /// Queues an instruction that the first stage left alone for the stages that may apply to it.
     #[inline]
-    pub fn hand_on(&mut self, inst: Inst, op: Op) {
-        let stages = Stage::later_stages(op);
-        for stage in Stage::ALL {
-            if stages & stage.bit() != 0 {
-                self.enter(stage, inst);
+    pub fn hand_on(&mut self, function: &Function, inst: Inst) {
+        const READ: Op = Op::Intrinsic(Intrinsic::RdRegion);
+        const WRITE: Op = Op::Intrinsic(Intrinsic::WrRegion);
+        const BITCAST: Op = Op::Cast(CastOp::BitCast);
+        let source = |index| function.operand(inst, index).as_inst().map(|it| function.op(it));
+        let (stage, applies, reshapes) = match function.op(inst) {
+            READ => {
+                let is_direct = matches!(function.operand(inst, 4), Value::Int { .. });
+                (Stage::Reads, matches!(source(0), Some(READ | Op::Cast(_))), !is_direct)
             }
+            WRITE => {
+                let may_be_write = |index| {
+                    use Intrinsic::WrConstRegion;
+                    matches!(source(index), Some(WRITE | BITCAST | Op::Intrinsic(WrConstRegion)))
+                };
+                (Stage::Writes, may_be_write(0) || may_be_write(1), source(1) == Some(BITCAST))
+            }
+            Op::Cast(CastOp::Trunc) | Op::ExtractElement => {
+                (Stage::Reads, matches!(source(0), Some(READ | BITCAST)), false)
+            }
+            BITCAST => (Stage::Reads, false, source(0) == Some(READ)),
+            _ => return,
+        };
+        if applies {
+            self.enter(stage, inst);
+        }
+        if reshapes {
+            self.enter(Stage::Reshape, inst);
         }
     }
 
