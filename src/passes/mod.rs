@@ -1,6 +1,7 @@
 //! The optimizer core. Passes import only [`crate::ir`]: they share no region arithmetic,
 //! encoding or evaluation with the simulator, where a common mistake would cancel out.
 
+mod bitcast;
 mod collapse;
 mod constants;
 mod memops;

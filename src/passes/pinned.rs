@@ -1,24 +1,74 @@
 //! Values that must not gain a user in a new place.
 
-use crate::ir::{CastOp, Flags, Function, Op, Value};
+use smallvec::{SmallVec, smallvec};
 
-/// How many casts and field extractions are looked through.
-const MAX_STEPS: usize = 8;
+use crate::ir::{CastOp, Function, Inst, Intrinsic, Module, Op, Value};
 
-/// Whether the hardware may read a value where it is used, not where it is defined: it could be a
-/// register that a store overwrites, or the execution mask, which each goto and join does.
-pub fn is_pinned(function: &Function, mut value: Value) -> bool {
-    for _ in 0..MAX_STEPS {
+/// A search that takes more steps than this gives the cautious answer.
+const MAX_STEPS: usize = 256;
+
+/// Tells which values the hardware reads where they are used, not where they are defined: registers
+/// that a store may overwrite, and the execution mask, which each goto and join does.
+#[derive(Clone, Copy)]
+pub struct Pins<'a>(pub &'a Module);
+
+impl Pins<'_> {
+    pub fn holds(self, function: &Function, value: Value) -> bool {
         let ty = function.type_of(value);
-        let could_be_a_mask = ty.is_predicate() && ty.is_vector();
-        let Value::Inst(inst) = value else { return could_be_a_mask && !value.is_constant() };
-        match function.op(inst) {
-            Op::Intrinsic(_) => return true,
-            Op::Load { .. } => return function.flags(inst).contains(Flags::VOLATILE),
-            Op::Phi | Op::Call => return could_be_a_mask,
-            Op::Cast(CastOp::BitCast) | Op::ExtractValue => value = function.operand(inst, 0),
-            Op::ShuffleVector if could_be_a_mask => return true,
-            _ => return false,
+        let reads_register = |inst: Inst| match function.op(inst) {
+            Op::Intrinsic(Intrinsic::ReadPredefReg) => true,
+            Op::Intrinsic(Intrinsic::VLoad) | Op::Load { .. } => {
+                function.operands(inst).first().is_some_and(|&it| self.is_register(function, it))
+            }
+            _ => false,
+        };
+        value.as_inst().is_some_and(reads_register)
+            || (ty.is_vector() && ty.is_predicate() && is_hardware_mask(function, value))
+    }
+
+    fn is_register(self, function: &Function, mut pointer: Value) -> bool {
+        for _ in 0..MAX_STEPS {
+            let Some((
+                Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) | Op::GetElementPtr { .. },
+                &[from, ..],
+            )) = function.expression(pointer)
+            else {
+                let name = function.constants.as_symbol(pointer);
+                let global = name.and_then(|name| self.0.globals.get(name));
+                return global.is_some_and(|global| self.0.is_register_global(global));
+            };
+            pointer = from;
+        }
+        true
+    }
+}
+
+/// Whether a predicate goes to a goto or a join, or comes from one through phis and slices.
+fn is_hardware_mask(function: &Function, predicate: Value) -> bool {
+    let steers =
+        |inst| matches!(function.op(inst), Op::Intrinsic(Intrinsic::Goto | Intrinsic::Join));
+    let mut web: SmallVec<[Value; 16]> = smallvec![predicate];
+    for next in 0..MAX_STEPS {
+        let Some(&value) = web.get(next) else { return false };
+        if function.uses(value).any(|found| steers(found.user) && found.index < 2) {
+            return true;
+        }
+        match value.as_inst().map(|inst| (inst, function.op(inst))) {
+            Some((inst, _)) if steers(inst) => return true,
+            Some((
+                inst,
+                Op::Phi
+                | Op::ExtractValue
+                | Op::ShuffleVector
+                | Op::Intrinsic(Intrinsic::RdPredRegion),
+            )) => {
+                for &source in function.operands(inst) {
+                    if matches!(source, Value::Inst(_) | Value::Arg(_)) && !web.contains(&source) {
+                        web.push(source);
+                    }
+                }
+            }
+            _ => {}
         }
     }
     true

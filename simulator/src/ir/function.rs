@@ -288,6 +288,16 @@ impl Function {
         value.as_inst().filter(|&inst| self.op(inst) == op)
     }
 
+    /// The opcode and operands of an instruction or a constant expression.
+    #[inline]
+    pub fn expression(&self, value: Value) -> Option<(Op, &[Value])> {
+        match (value, self.constants.kind(value)) {
+            (Value::Inst(inst), _) => Some((self.op(inst), self.operands(inst))),
+            (_, Some(super::ConstantKind::Expr(op, _, operands))) => Some((*op, operands)),
+            _ => None,
+        }
+    }
+
     /// The call that defines a value, if it is to this intrinsic.
     #[inline]
     pub fn intrinsic_call(&self, value: Value, intrinsic: Intrinsic) -> Option<Inst> {

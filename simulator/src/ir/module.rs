@@ -89,6 +89,15 @@ impl Module {
         self.functions.values().map(Function::inst_count).sum()
     }
 
+    /// Lends out the function at a position together with the rest of the module, in which an empty
+    /// declaration holds its place meanwhile. Functions may be added, but not removed.
+    pub fn edit_function(&mut self, index: usize, edit: impl FnOnce(&mut Self, &mut Function)) {
+        let stand_in = Function::new(Type::VOID, &[]);
+        let mut function = std::mem::replace(&mut self.functions[index], stand_in);
+        edit(self, &mut function);
+        self.functions[index] = function;
+    }
+
     /// The attributes of a list, with each group replaced by its content.
     pub fn expand<'a>(
         &'a self,

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::facts::{broadcast_lane, plain_op};
 use super::rewriter::Rewriter;
 use crate::ir::{CastOp, Inst, Op, Value};
-use crate::passes::pinned::is_pinned;
+use crate::passes::pinned::Pins;
 
 /// Copies whose operands are still those of their originals.
 type Unfinished = SmallVec<[Inst; 8]>;
@@ -29,7 +29,7 @@ impl Rewriter<'_, '_> {
     }
 
     fn begin_first_lane(&mut self, value: Value, unfinished: &mut Unfinished) -> Value {
-        let function = &mut *self.function;
+        let (function, pins) = (&mut *self.function, Pins(self.module));
         let ty = function.type_of(value);
         if !ty.is_vector() {
             return value;
@@ -44,7 +44,7 @@ impl Rewriter<'_, '_> {
         let scalar = match plain_op(function, inst) {
             // Only a phi's input from a block that never runs has no shape.
             _ if self.facts.of(function, value).shape.is_none() => Value::Undef(ty.element()),
-            Op::InsertElement if !is_pinned(function, function.operand(inst, 1)) => {
+            Op::InsertElement if !pins.holds(function, function.operand(inst, 1)) => {
                 function.operand(inst, 1)
             }
             Op::InsertElement => {
@@ -56,7 +56,7 @@ impl Rewriter<'_, '_> {
                 let lane = Value::i32(broadcast_lane(function, inst).expect("a broadcast") as i32);
                 match function.defined_by(source, Op::InsertElement).map(|it| function.operands(it))
                 {
-                    Some(&[_, scalar, index]) if index == lane && !is_pinned(function, scalar) => {
+                    Some(&[_, scalar, index]) if index == lane && !pins.holds(function, scalar) => {
                         scalar
                     }
                     _ => function.before(inst).extract_element(source, lane),

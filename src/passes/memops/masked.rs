@@ -5,7 +5,7 @@ use super::builtin::Access;
 use super::known::low_bits;
 use super::origin::Origin;
 use super::rewriter::Rewriter;
-use crate::ir::Value;
+use crate::ir::{Lane, Value};
 
 /// What is known of a mask. A lane is on if its top bit is set.
 #[derive(Clone, Copy)]
@@ -24,9 +24,7 @@ impl Rewriter<'_, '_> {
         let (every, width) = (low_bits(ty.lanes()) as u64, ty.int_bits().unwrap_or(1));
         let (on, off, open) = if let Some(lanes) = self.function.constants.lanes(mask) {
             let having = |negative| {
-                let holds = |lane: crate::ir::Lane| {
-                    lane.signed(width).is_some_and(|it| (it < 0) == negative)
-                };
+                let holds = |lane: Lane| lane.signed(width).is_some_and(|it| (it < 0) == negative);
                 lanes.iter().rev().fold(0, |bits, lane| bits << 1 | u64::from(holds(lane)))
             };
             (having(true), having(false), false)

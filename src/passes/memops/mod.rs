@@ -20,7 +20,7 @@ use self::builtin::Builtin;
 use self::rewriter::{Rewriter, Surroundings};
 use super::pass::rules;
 use super::{Pass, PassContext, Refusal};
-use crate::ir::{Function, IspcOptions, Module, Type};
+use crate::ir::{IspcOptions, Module};
 
 rules! {
     BaseOffsets = "base-offsets",
@@ -67,15 +67,11 @@ impl Pass for MemOps {
         let options = IspcOptions::of(module).unwrap_or(context.ispc);
         let surroundings = Surroundings::of(module);
         for index in 0..module.functions.len() {
-            let (name, function) = module.functions.get_index_mut(index).expect("a function");
-            // Rewriting the body of a builtin could make it call itself.
-            if function.is_declaration() || Builtin::named(name).is_some() {
-                continue;
+            if !module.functions[index].is_declaration() {
+                module.edit_function(index, |module, function| {
+                    Rewriter::new(module, function, index, &surroundings, options, context).run();
+                });
             }
-            // It leaves the module meanwhile, so that builtins can be declared there.
-            let mut function = std::mem::replace(function, Function::new(Type::VOID, &[]));
-            Rewriter::new(module, &mut function, index, &surroundings, options, context).run();
-            module.functions[index] = function;
         }
         Ok(())
     }

@@ -1,18 +1,9 @@
 //! Where a pointer comes from, and what that says of the memory around it.
 
-use crate::ir::{CastOp, ConstantKind, Function, Global, Module, Op, Type, TypeKind, Value};
+use crate::ir::{Align, CastOp, Function, Global, Module, Op, Type, TypeKind, Value};
 
 /// How many casts and `getelementptr`s are looked through.
 const MAX_STEPS: usize = 16;
-
-/// The opcode and operands of an instruction or a constant expression.
-pub fn expression(function: &Function, value: Value) -> Option<(Op, &[Value])> {
-    match (value, function.constants.kind(value)) {
-        (Value::Inst(inst), _) => Some((function.op(inst), function.operands(inst))),
-        (_, Some(ConstantKind::Expr(op, _, operands))) => Some((*op, operands)),
-        _ => None,
-    }
-}
 
 /// A scalar pointer as an offset from another that is not itself computed.
 #[derive(Clone, Copy)]
@@ -28,7 +19,7 @@ impl Origin {
     pub fn of(module: &Module, function: &Function, pointer: Value) -> Self {
         let mut origin = Self { root: pointer, constant: 0, steps: 0 };
         for _ in 0..MAX_STEPS {
-            let next = match expression(function, origin.root) {
+            let next = match function.expression(origin.root) {
                 Some((Op::Cast(CastOp::BitCast), &[root])) => Some(Self { root, ..origin }),
                 Some((Op::GetElementPtr { source }, &[root, ref indices @ ..])) => {
                     Self { root, ..origin }.indexed(module, function, source, indices)
@@ -93,18 +84,18 @@ impl Origin {
 
     /// How many low bits of the pointer are zero.
     pub fn aligned_bits(&self, module: &Module, function: &Function) -> u32 {
-        let stated = match expression(function, self.root) {
+        let stated = match function.expression(self.root) {
             Some((Op::Alloca { align, .. }, _)) => align,
             _ => self.global(module, function).and_then(|global| global.align),
         };
-        let bytes = stated.map(crate::ir::Align::bytes);
+        let bytes = stated.map(Align::bytes);
         let bytes = bytes.or_else(|| self.attribute(module, function, "align")).unwrap_or(1);
         (bytes | self.steps | self.constant as u64).trailing_zeros().min(32)
     }
 
     /// How many bytes can surely be read from the root on.
     pub fn extent(&self, module: &Module, function: &Function) -> Option<u64> {
-        if let Some((Op::Alloca { allocated, .. }, count)) = expression(function, self.root) {
+        if let Some((Op::Alloca { allocated, .. }, count)) = function.expression(self.root) {
             let count = count.first().map_or(Some(1), |&it| function.constants.as_int(it))?;
             return module.layout.alloc_size(allocated)?.checked_mul(count.try_into().ok()?);
         }

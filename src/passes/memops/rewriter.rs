@@ -8,8 +8,8 @@ use super::builtin::{Access, Builtin, Form, is_mask};
 use super::facts::Facts;
 use super::sum::{Atom, Reading, Splitter};
 use crate::ir::{
-    Attribute, Builder, CastOp, ConstantKind, Function, Inst, IspcOptions, Module, Name, Op, Type,
-    TypeKind, Value,
+    Attribute, Block, Builder, CastOp, ConstantKind, Constants, Function, Inst, IspcOptions,
+    Module, Name, Op, Type, TypeKind, Value,
 };
 use crate::passes::{PassContext, Remark};
 
@@ -39,7 +39,7 @@ impl Surroundings {
         });
         let mut mentioned = smallvec::smallvec![false; module.functions.len()];
         let pools = functions().map(|function| &function.constants).chain([&module.constants]);
-        for (_, constant) in pools.flat_map(crate::ir::Constants::iter) {
+        for (_, constant) in pools.flat_map(Constants::iter) {
             if let ConstantKind::Symbol(name) = &constant.kind {
                 match module.functions.get_index_of(name) {
                     Some(index) => mentioned[index] = true,
@@ -74,6 +74,8 @@ pub struct Rewriter<'a, 'c> {
     /// The function's position in the module.
     index: usize,
     typed: bool,
+    /// The reachable blocks, in reverse postorder.
+    order: SmallVec<[Block; 8]>,
     /// Operands of erased calls. They go last, since the tables above may name them.
     orphans: SmallVec<[Inst; 16]>,
 }
@@ -87,8 +89,10 @@ impl<'a, 'c> Rewriter<'a, 'c> {
         options: IspcOptions,
         context: &'a mut PassContext<'c>,
     ) -> Self {
+        let order = function.reverse_postorder();
         Self {
-            facts: Facts::new(module, function, &function.reverse_postorder()),
+            facts: Facts::new(module, function, &order),
+            order,
             first_lanes: SecondaryMap::new(),
             is_entry_point: !surroundings.mentioned[index],
             scratch: None,
@@ -104,7 +108,12 @@ impl<'a, 'c> Rewriter<'a, 'c> {
     }
 
     pub fn run(mut self) {
-        for block in self.function.reverse_postorder() {
+        // Operands come before their users, except in the blocks that never run.
+        let mut order = std::mem::take(&mut self.order);
+        let mut reached = SecondaryMap::<Block, bool>::new();
+        order.iter().for_each(|&block| reached[block] = true);
+        order.extend(self.function.blocks().filter(|&block| !reached[block]));
+        for block in order {
             let mut next = self.function.first_non_phi(block);
             while let Some(inst) = next {
                 next = self.function.next_inst(inst);
@@ -122,6 +131,7 @@ impl<'a, 'c> Rewriter<'a, 'c> {
         }
     }
 
+    /// The body of a builtin keeps its gathers and scatters, lest it come to call itself.
     fn improve(&mut self, call: Inst, builtin: Builtin) {
         let Some(access) = Access::of(self.function, call, builtin) else {
             if builtin == Builtin::Prefetch
@@ -140,8 +150,10 @@ impl<'a, 'c> Rewriter<'a, 'c> {
             self.remove_inactive(&access);
         } else if matches!(access.form, Form::Contiguous | Form::Blend) {
             self.improve_masked(&access, activity);
-        } else if let Some(sum) =
-            Splitter::new(self.module, self.function, &self.facts, access.lanes()).split(&access)
+        } else if Builtin::named(self.name()).is_none()
+            && let Some(sum) =
+                Splitter::new(self.module, self.function, &self.facts, access.lanes())
+                    .split(&access)
             && self.make_contiguous(&access, &sum, activity).is_none()
         {
             self.make_offsets(&access, &sum, activity);
@@ -154,8 +166,12 @@ impl<'a, 'c> Rewriter<'a, 'c> {
 
     pub fn warn(&mut self, rule: Rule, message: &'static str) {
         self.fire(rule);
-        let (name, _) = self.module.functions.get_index(self.index).expect("this function");
-        self.context.remarks.push(Remark { function: name.clone(), message: message.into() });
+        let function = self.name().clone();
+        self.context.remarks.push(Remark { function, message: message.into() });
+    }
+
+    fn name(&self) -> &Name {
+        self.module.functions.get_index(self.index).expect("this function").0
     }
 
     /// A builder just before an access.

@@ -9,9 +9,9 @@ use smallvec::{SmallVec, smallvec};
 use super::builtin::{Access, Form};
 use super::facts::{Facts, broadcast_lane, plain_op, width_of};
 use super::known::{Range, low_bits, wrap};
-use super::origin::{Origin, expression};
+use super::origin::Origin;
 use crate::ir::{BinaryOp, CastOp, ConstantKind, Flags, Function, Inst, Module, Op, Value};
-use crate::passes::pinned::is_pinned;
+use crate::passes::pinned::Pins;
 
 /// Bounds on the expression that is taken apart. What lies beyond them is opaque.
 const MAX_DEPTH: u32 = 24;
@@ -253,8 +253,8 @@ impl<'a> Splitter<'a> {
         if let Some(ConstantKind::Aggregate(members)) = function.constants.kind(atom.value) {
             return self.add_members(atom, members, factor, depth);
         }
-        let (op, operands) = expression(function, atom.value)?;
-        if operands.iter().any(|&operand| is_pinned(function, operand)) {
+        let (op, operands) = function.expression(atom.value)?;
+        if operands.iter().any(|&operand| Pins(self.module).holds(function, operand)) {
             return None;
         }
         let part = |value, lane| Atom { value, lane, reading: atom.reading };
@@ -282,7 +282,10 @@ impl<'a> Splitter<'a> {
                     _ => part(operands[1], None),
                 }
             }
-            (Op::ExtractValue, Some(_)) => part(inserted_member(function, operands)?, atom.lane),
+            (Op::ExtractValue, Some(_)) => {
+                let member = inserted_member(function, operands)?;
+                (!Pins(self.module).holds(function, member)).then(|| part(member, atom.lane))?
+            }
             _ => return None,
         };
         Some(self.add(next, factor, depth))
@@ -298,7 +301,7 @@ impl<'a> Splitter<'a> {
     ) -> Option<Bounds> {
         let function = self.function;
         let width = width_of(function.type_of(atom.value))?;
-        let &[mut left, mut right] = expression(function, atom.value)?.1 else { return None };
+        let &[mut left, mut right] = function.expression(atom.value)?.1 else { return None };
         let known = |value| {
             let fact = self.facts.of(function, value);
             if atom.lane == Some(0) { fact.first } else { fact.all }
@@ -434,7 +437,7 @@ fn inserted_member(function: &Function, operands: &[Value]) -> Option<Value> {
         let insert = function.defined_by(aggregate, Op::InsertValue)?;
         let &[inner, member, ref written @ ..] = function.operands(insert) else { return None };
         if written.iter().zip(path).all(|(a, b)| a == b) {
-            return Some(member).filter(|_| written == path && !is_pinned(function, member));
+            return Some(member).filter(|_| written == path);
         }
         aggregate = inner;
     }

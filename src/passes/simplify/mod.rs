@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use self::lanes::Chain;
 use super::pass::rules;
-use super::pinned::is_pinned;
+use super::pinned::Pins;
 use super::{Pass, PassContext, Refusal};
 use crate::ir::{CastOp, Function, Inst, Module, Name, Op, Type, Value};
 
@@ -30,47 +30,49 @@ impl Pass for Simplify {
     }
 
     fn run(&self, module: &mut Module, context: &mut PassContext<'_>) -> Result<(), Refusal> {
-        let big_endian = module.layout.is_big_endian();
-        for function in module.functions.values_mut().filter(|function| !function.is_declaration())
-        {
-            // In unreachable code an instruction may be its own operand.
-            let order = function.reverse_postorder();
-            let insts = order.iter().flat_map(|&block| function.insts(block));
+        for index in 0..module.functions.len() {
+            let function = &module.functions[index];
             let has_rule = |&inst: &Inst| match function.op(inst) {
                 Op::Phi => function.type_of(inst).is_vector(),
                 op => op == Op::ExtractElement,
             };
-            for inst in insts.filter(has_rule).collect::<SmallVec<[Inst; 32]>>() {
-                let rule = if function.block_of(inst).is_none() {
-                    None
-                } else if function.op(inst) == Op::ExtractElement {
-                    extract_to_select(function, inst).map(|()| Rule::ExtractToSelect)
-                } else if phi::retype(function, inst, big_endian).is_some() {
-                    Some(Rule::RetypePhi)
-                } else {
-                    phi::scalarize(function, inst).map(|()| Rule::ScalarizePhi)
-                };
-                if let Some(rule) = rule {
-                    context.fire(rule);
-                }
+            let candidates: SmallVec<[Inst; 32]> = function.all_insts().filter(has_rule).collect();
+            if !candidates.is_empty() {
+                module.edit_function(index, |module, function| {
+                    let rules =
+                        candidates.into_iter().filter_map(|inst| simplify(module, function, inst));
+                    rules.for_each(|rule| context.fire(rule));
+                });
             }
         }
         Ok(())
     }
 }
 
+fn simplify(module: &Module, function: &mut Function, inst: Inst) -> Option<Rule> {
+    // An earlier rewrite may have erased it.
+    function.block_of(inst)?;
+    if function.op(inst) == Op::ExtractElement {
+        extract_to_select(Pins(module), function, inst).map(|()| Rule::ExtractToSelect)
+    } else if phi::retype(module, function, inst).is_some() {
+        Some(Rule::RetypePhi)
+    } else {
+        phi::scalarize(module, function, inst).map(|()| Rule::ScalarizePhi)
+    }
+}
+
 /// A lane of a pair that was built from scalars, chosen by an extended `i1`, is a `select`.
-fn extract_to_select(function: &mut Function, extract: Inst) -> Option<()> {
+fn extract_to_select(pins: Pins<'_>, function: &mut Function, extract: Inst) -> Option<()> {
     let &[pair, index] = function.operands(extract) else { return None };
     let condition = function.operand(function.defined_by(index, Op::Cast(CastOp::ZExt))?, 0);
     if function.type_of(pair).lanes() != 2
         || function.type_of(condition) != Type::I1
-        || is_pinned(function, condition)
+        || pins.holds(function, condition)
     {
         return None;
     }
-    let chain = Chain::of(function, pair)?;
-    let (if_false, if_true) = (chain.lane(function, 0)?, chain.lane(function, 1)?);
+    let chain = Chain::of(function, pair);
+    let (if_false, if_true) = (chain.lane(function, pins, 0)?, chain.lane(function, pins, 1)?);
     let select = function.before(extract).select(condition, if_true, if_false);
     supersede(function, extract, select);
     Some(())

@@ -2,17 +2,18 @@
 
 use smallvec::SmallVec;
 
-use super::lanes::{Chain, bitcast_constant, constant_index};
+use super::lanes::{Chain, constant_index};
 use super::supersede;
-use crate::ir::{Block, CastOp, Function, Inst, Op, Value};
-use crate::passes::pinned::is_pinned;
+use crate::ir::{Block, CastOp, Function, Inst, Module, Op, Value};
+use crate::passes::bitcast::bitcast_constant;
+use crate::passes::pinned::Pins;
 
 const BITCAST: Op = Op::Cast(CastOp::BitCast);
 
 type Inputs = SmallVec<[(Value, Block); 4]>;
 
 /// A phi between bitcasts from one type and bitcasts back to it becomes a phi of that type.
-pub fn retype(function: &mut Function, phi: Inst, big_endian: bool) -> Option<()> {
+pub fn retype(module: &Module, function: &mut Function, phi: Inst) -> Option<()> {
     let users: SmallVec<[Inst; 4]> = function.users(phi).collect();
     let ty = function.type_of(*users.first()?);
     if users.iter().any(|&user| function.op(user) != BITCAST || function.type_of(user) != ty) {
@@ -21,10 +22,11 @@ pub fn retype(function: &mut Function, phi: Inst, big_endian: bool) -> Option<()
     let mut inputs: Inputs = function.incoming(phi).collect();
     for (value, _) in &mut inputs {
         *value = if value.is_constant() {
-            bitcast_constant(function, *value, ty, big_endian)?
+            bitcast_constant(function, *value, ty, module.layout.is_big_endian())?
         } else {
             let source = function.operand(function.defined_by(*value, BITCAST)?, 0);
-            Some(source).filter(|&it| function.type_of(it) == ty && !is_pinned(function, it))?
+            Some(source)
+                .filter(|&it| function.type_of(it) == ty && !Pins(module).holds(function, it))?
         };
     }
     let retyped = function.before(phi).phi(ty, &inputs).into();
@@ -36,7 +38,7 @@ pub fn retype(function: &mut Function, phi: Inst, big_endian: bool) -> Option<()
 
 /// A phi of vectors that are built from scalars, and only taken apart, becomes a phi for each lane
 /// that is read.
-pub fn scalarize(function: &mut Function, phi: Inst) -> Option<()> {
+pub fn scalarize(module: &Module, function: &mut Function, phi: Inst) -> Option<()> {
     let ty = function.type_of(phi);
     let read = |user| {
         let index =
@@ -46,14 +48,14 @@ pub fn scalarize(function: &mut Function, phi: Inst) -> Option<()> {
     let mut reads: SmallVec<[(u32, Inst); 8]> =
         function.users(phi).map(read).collect::<Option<_>>()?;
     reads.sort_unstable();
-    let chain = |(value, block)| Some((Chain::of(function, value)?, block));
-    let chains: SmallVec<[(Chain, Block); 4]> =
-        function.incoming(phi).map(chain).collect::<Option<_>>()?;
+    let chain = |(value, block)| (Chain::of(function, value), block);
+    let chains: SmallVec<[(Chain, Block); 4]> = function.incoming(phi).map(chain).collect();
     let lanes = || reads.chunk_by(|a, b| a.0 == b.0);
     let mut inputs = SmallVec::<[Inputs; 4]>::new();
     for same in lanes() {
-        let input =
-            |(chain, block): &(Chain, Block)| Some((chain.lane(function, same[0].0)?, *block));
+        let input = |(chain, block): &(Chain, Block)| {
+            Some((chain.lane(function, Pins(module), same[0].0)?, *block))
+        };
         inputs.push(chains.iter().map(input).collect::<Option<_>>()?);
     }
     // All are made first, since the vector phi and its inputs go with the last extract.
