@@ -136,8 +136,10 @@ impl Default for IspcOptions {
     }
 }
 
+type Field = fn(&mut IspcOptions) -> &mut bool;
+
 /// The `--opt` flags that have a field.
-const OPTS: &[(&str, fn(&mut IspcOptions) -> &mut bool)] = &[
+const OPTS: &[(&str, Field)] = &[
     ("force-aligned-memory", |options| &mut options.force_aligned_memory),
     ("fast-masked-vload", |options| &mut options.fast_masked_vload),
     ("disable-gathers", |options| &mut options.disable_gathers),

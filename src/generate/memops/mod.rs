@@ -263,8 +263,8 @@ fn masked(g: &mut Generator<'_>) {
     let (source, pointer) = (element.ty, element.ty.pointer(0));
     let pointer =
         g.build().value(Op::GetElementPtr { source }, pointer, &[base, Value::i32(first as i32)]);
-    let pointee = if write { g.varying(element.ty) } else { Type::I8 };
-    let pointer = g.build().bitcast(pointer, pointee.pointer(0));
+    let target = if write { g.varying(element.ty) } else { Type::I8 };
+    let pointer = g.build().bitcast(pointer, target.pointer(0));
     let name = if write {
         g.draw.pick(&["__pseudo_masked_store", "__masked_store", "__masked_store_blend"])
     } else if options.target.xe && g.draw.percent(40) {
