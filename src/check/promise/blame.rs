@@ -88,15 +88,12 @@ impl Inquiry<'_> {
         }
         let options = under(self.options, self.contract.rules() - lifted);
         let mut outcome = self.checker.check(self.before, self.after, &options).functions.pop()?;
-        if !matches!(outcome.verdict, Verdict::Differs(_)) {
-            let names: Vec<_> = lifted
-                .iter_names()
-                .map(|(name, _)| name.to_lowercase().replace('_', " "))
-                .collect();
-            let names = names.join(", ");
-            outcome
-                .notes
-                .push(format!("machine rules lifted, as before does not meet them: {names}"));
+        for (name, rule) in lifted.iter_names() {
+            if self.checker.check(self.before, self.after, &under(&replay, rule)).differs() {
+                let name = name.to_lowercase().replace('_', " ");
+                let note = format!("the machine rule on {name} is lifted: before does not meet it");
+                outcome.notes.push(note);
+            }
         }
         Some(outcome)
     }

@@ -1,0 +1,24 @@
+define <8 x i32> @f(<8 x i32> %a, <8 x i32> %b) {
+entry:
+  %c = icmp sgt <8 x i32> %a, zeroinitializer
+  %if = call { <32 x i1>, <8 x i1>, i1 } @llvm.genx.simdcf.goto.v32i1.v8i1(<32 x i1> <i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true>, <8 x i1> zeroinitializer, <8 x i1> %c)
+  %if.em = extractvalue { <32 x i1>, <8 x i1>, i1 } %if, 0
+  %if.rm = extractvalue { <32 x i1>, <8 x i1>, i1 } %if, 1
+  %if.none = extractvalue { <32 x i1>, <8 x i1>, i1 } %if, 2
+  br i1 %if.none, label %end, label %then
+then:
+  %copy = call <32 x i1> @llvm.genx.simdcf.get.em.v32i1(<32 x i1> %if.em)
+  br label %end
+end:
+  %saved = phi <32 x i1> [ zeroinitializer, %entry ], [ %copy, %then ]
+  %endif = call { <32 x i1>, i1 } @llvm.genx.simdcf.join.v32i1.v8i1(<32 x i1> %if.em, <8 x i1> %if.rm)
+  %endif.em = extractvalue { <32 x i1>, i1 } %endif, 0
+  %on = call <8 x i1> @llvm.genx.rdpredregion.v8i1.v32i1(<32 x i1> %saved, i32 0)
+  %r = select <8 x i1> %on, <8 x i32> %b, <8 x i32> %a
+  ret <8 x i32> %r
+}
+
+declare <8 x i1> @llvm.genx.rdpredregion.v8i1.v32i1(<32 x i1>, i32)
+declare { <32 x i1>, <8 x i1>, i1 } @llvm.genx.simdcf.goto.v32i1.v8i1(<32 x i1>, <8 x i1>, <8 x i1>)
+declare { <32 x i1>, i1 } @llvm.genx.simdcf.join.v32i1.v8i1(<32 x i1>, <8 x i1>)
+declare <32 x i1> @llvm.genx.simdcf.get.em.v32i1(<32 x i1>)

@@ -1,0 +1,20 @@
+define <8 x i32> @f(<8 x i32> %a, <8 x i32> %b) {
+entry:
+  %c = icmp sgt <8 x i32> %a, zeroinitializer
+  %if = call { <32 x i1>, <8 x i1>, i1 } @llvm.genx.simdcf.goto.v32i1.v8i1(<32 x i1> <i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true>, <8 x i1> zeroinitializer, <8 x i1> %c)
+  %if.em = extractvalue { <32 x i1>, <8 x i1>, i1 } %if, 0
+  %if.rm = extractvalue { <32 x i1>, <8 x i1>, i1 } %if, 1
+  %if.none = extractvalue { <32 x i1>, <8 x i1>, i1 } %if, 2
+  br i1 %if.none, label %end, label %then
+then:
+  %t = select <8 x i1> %if.rm, <8 x i32> %a, <8 x i32> %b
+  br label %end
+end:
+  %r = phi <8 x i32> [ %a, %entry ], [ %t, %then ]
+  %endif = call { <32 x i1>, i1 } @llvm.genx.simdcf.join.v32i1.v8i1(<32 x i1> %if.em, <8 x i1> %if.rm)
+  %endif.em = extractvalue { <32 x i1>, i1 } %endif, 0
+  ret <8 x i32> %r
+}
+
+declare { <32 x i1>, <8 x i1>, i1 } @llvm.genx.simdcf.goto.v32i1.v8i1(<32 x i1>, <8 x i1>, <8 x i1>)
+declare { <32 x i1>, i1 } @llvm.genx.simdcf.join.v32i1.v8i1(<32 x i1>, <8 x i1>)
