@@ -43,7 +43,12 @@ pub(super) fn read_input(path: &Path) -> Result<Input> {
 
 /// Prints on standard output. A reader that has left is no error.
 pub(super) fn print(text: impl Display) -> Result<()> {
-    match stdout().write_all(text.to_string().as_bytes()).and_then(|()| stdout().flush()) {
+    written(stdout().write_all(text.to_string().as_bytes()).and_then(|()| stdout().flush()))
+}
+
+/// What became of a write to standard output.
+pub(super) fn written(result: std::io::Result<()>) -> Result<()> {
+    match result {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to standard output"),
     }

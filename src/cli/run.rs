@@ -1,6 +1,7 @@
 //! `lanediff run`.
 
 use std::fmt::Write;
+use std::io::{BufWriter, stderr, stdout};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
@@ -11,9 +12,10 @@ use serde_json::{Value, json};
 use super::check::read_kernel;
 use super::options::{TargetArgs, function_name};
 use super::{Session, io};
-use crate::check::{Argument, CheckOptions, Execution, Input, RunError, entry_points, run};
-use crate::ir::{Module, Name};
-use crate::report::Overall;
+use crate::check::promise::not_yet_established;
+use crate::check::{Argument, CheckOptions, Execution, Input, RunError, Tracer, entry_points, run};
+use crate::ir::{Module, Name, Target};
+use crate::report::{Overall, Trace};
 
 /// Run one function in the simulator, and print what it returns and outputs
 #[derive(Args)]
@@ -60,29 +62,52 @@ pub(super) struct Run {
 impl Run {
     pub fn run(self, session: &Session<'_>) -> Result<Overall> {
         let mut options = CheckOptions { function: self.function, ..self.target.check_options() };
-        if self.machine {
-            options.rules.machine = MachineRules::all();
-        }
         let module = read_kernel(&self.file, &options)?;
+        if self.machine {
+            options.rules.machine = machine_rules(&module, options.rules.target);
+        }
         let function = options.function.map_or_else(|| only_entry_point(&module), Ok)?;
         let input = match &self.input {
             Some(path) => io::read_input(path)?,
             None => Input::from_arguments(self.arguments),
         };
-        let (overall, reason) =
-            match run(&module, &function, &input, options.rules, self.steps, None) {
-                Ok(execution) => {
-                    session.print(as_text(&execution), || as_json(&execution))?;
-                    return Ok(Overall::Agrees);
-                }
-                Err(RunError::Input(error)) => return Err(error.into()),
-                Err(RunError::Fault(reason)) => (Overall::Differs, reason),
-                Err(RunError::Inconclusive(reason)) => (Overall::Inconclusive, reason),
-            };
+        let execute = |tracer: Option<Tracer<'_>>| {
+            run(&module, &function, &input, options.rules, self.steps, tracer)
+        };
+        let ran = if self.trace {
+            // With `--json`, standard output holds one object and nothing else.
+            let out: Box<dyn std::io::Write> =
+                if session.json { Box::new(stderr()) } else { Box::new(stdout()) };
+            let mut trace = Trace::new(&module, options.rules.target, BufWriter::new(out));
+            let ran =
+                execute(Some(&mut |program, at, registers| trace.observe(program, at, registers)));
+            io::written(trace.finish())?;
+            ran
+        } else {
+            execute(None)
+        };
+        let (overall, reason) = match ran {
+            Ok(execution) => {
+                session.print(as_text(&execution), || as_json(&execution))?;
+                return Ok(Overall::Agrees);
+            }
+            Err(RunError::Input(error)) => return Err(error.into()),
+            Err(RunError::Fault(reason)) => (Overall::Differs, reason),
+            Err(RunError::Inconclusive(reason)) => (Overall::Inconclusive, reason),
+        };
         io::note(format_args!("@{function} did not return: {reason}"));
         session.print("", || json!({ "result": null, "reason": reason }))?;
         Ok(overall)
     }
+}
+
+/// Every rule, but for those that would stop any kernel from early in compilation.
+fn machine_rules(module: &Module, target: &Target) -> MachineRules {
+    let early = not_yet_established(module, target) - MachineRules::IMMEDIATES;
+    if early.contains(MachineRules::REGIONS) {
+        io::note("note: the kernel is not legalized, so region limits are not checked");
+    }
+    MachineRules::all() - early
 }
 
 fn only_entry_point(module: &Module) -> Result<Name> {

@@ -4,11 +4,13 @@ mod campaign;
 mod check;
 mod finding;
 mod folder;
+mod trace;
 
 pub use campaign::CampaignReport;
 pub use check::{CheckReport, Overall};
 pub use finding::FindingReport;
 pub use folder::{RunFolder, write_finding};
+pub use trace::Trace;
 
 /// The version of the layout of run folders and findings.
 pub const FORMAT: u32 = 1;

@@ -100,7 +100,7 @@ impl Inquiry<'_> {
 }
 
 /// The rules of later stages of compilation that a module has plainly not been through.
-fn not_yet_established(module: &Module, target: &Target) -> MachineRules {
+pub fn not_yet_established(module: &Module, target: &Target) -> MachineRules {
     let (mut rules, mut has_loads) = (MachineRules::empty(), false);
     for (_, function) in module.definitions() {
         for user in function.all_insts() {

@@ -13,6 +13,7 @@ mod simplify;
 #[cfg(test)]
 mod tests;
 
+pub use blame::not_yet_established;
 pub use contract::Contract;
 
 use lanediff_simulator::text::FunctionText;
