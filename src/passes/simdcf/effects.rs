@@ -69,6 +69,8 @@ impl Effects {
             }
             _ => return Mobility::Pinned,
         };
-        if reads_register(f, inst) { Mobility::Pinned } else { mobility }
+        // A write to a predefined register is one instruction with the region before it.
+        let is_fused = f.users(inst).any(|user| f.op(user) == Op::Intrinsic(I::WritePredefReg));
+        if is_fused || reads_register(f, inst) { Mobility::Pinned } else { mobility }
     }
 }

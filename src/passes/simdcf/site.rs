@@ -210,16 +210,17 @@ pub fn is_masking(f: &Function, Use { user, index }: Use) -> bool {
 /// Whether a value may be read from fixed registers by each user, where that user stands.
 pub fn is_register_read(f: &Function, mut value: Value) -> bool {
     // Casts and regions merge with the read. Longer chains than this are taken to be reads.
+    let mut is_address = false;
     for _ in 0..8 {
-        let Some(inst) = value.as_inst() else { return false };
+        let Some(inst) = value.as_inst() else { return is_address && value.is_constant() };
         match f.op(inst) {
             Op::Intrinsic(Intrinsic::VLoad | Intrinsic::ReadPredefReg) => return true,
-            Op::Load { .. } => return f.operand(inst, 0).is_constant(),
-            Op::Cast(CastOp::BitCast) | Op::Intrinsic(Intrinsic::RdRegion) => {
-                value = f.operand(inst, 0);
-            }
+            Op::Load { .. } if !is_address => is_address = true,
+            Op::Cast(CastOp::AddrSpaceCast) | Op::GetElementPtr { .. } if is_address => {}
+            Op::Cast(CastOp::BitCast) | Op::Intrinsic(Intrinsic::RdRegion) => {}
             _ => return false,
         }
+        value = f.operand(inst, 0);
     }
     true
 }
