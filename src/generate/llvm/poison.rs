@@ -90,15 +90,15 @@ pub fn masked_undef(g: &mut Generator<'_>) {
     let result = match g.draw.below(3) {
         0 => g.build().value(Op::Freeze, ty, &[value]),
         1 => {
-            let holes = g.draw.bits();
-            let is_hole = |lane: u32| holes >> (lane % 64) & 1;
+            let gaps = g.draw.bits();
+            let is_hole = |lane: u32| gaps >> (lane % 64) & 1;
             let hole = g.draw.pick(&[Lane::Undef, Lane::Poison]);
-            let holed = g.lanewise(
+            let addend = g.lanewise(
                 ty,
                 |lane, random| if is_hole(lane) == 1 { hole } else { Lane::Bits(random) },
             );
             let mask = g.lanewise(ty.with_element(Type::I1), |lane, _| Lane::Bits(is_hole(lane)));
-            let sum = g.build().binary(BinaryOp::Add, value, holed);
+            let sum = g.build().binary(BinaryOp::Add, value, addend);
             g.build().select(mask, value, sum)
         }
         _ => {

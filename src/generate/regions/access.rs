@@ -30,11 +30,15 @@ impl Region {
         Self { shape, offset: Value::i16(0), parent_width: NO_PARENT }
     }
 
-    /// Vertical stride, width, stride, offset and parent width.
-    pub fn operands(&self) -> [Value; 5] {
+    fn read_operands(&self, vector: Value) -> [Value; 6] {
         let Shape { vstride, width, stride, .. } = self.shape;
         let [vstride, width, stride] = [vstride, width as i32, stride].map(Value::i32);
-        [vstride, width, stride, self.offset, self.parent_width]
+        [vector, vstride, width, stride, self.offset, self.parent_width]
+    }
+
+    pub fn write_operands(&self, old: Value, new: Value, mask: Value) -> [Value; 8] {
+        let [new, vstride, width, stride, offset, parent_width] = self.read_operands(new);
+        [old, new, vstride, width, stride, offset, parent_width, mask]
     }
 }
 
@@ -251,8 +255,8 @@ impl Generator<'_> {
     }
 
     pub(super) fn read_as(&mut self, source: Val, region: &Region, ty: Type) -> Val {
-        let [a, b, c, d, e] = region.operands();
-        let value = self.build().intrinsic(Intrinsic::RdRegion, ty, &[source.value, a, b, c, d, e]);
+        let value =
+            self.build().intrinsic(Intrinsic::RdRegion, ty, &region.read_operands(source.value));
         Val { value, ty, defined: source.defined }
     }
 
@@ -267,9 +271,11 @@ impl Generator<'_> {
             && !holder.is_cell()
             && self.draw.percent(25);
         let write = if fixed { Intrinsic::WrConstRegion } else { Intrinsic::WrRegion };
-        let [a, b, c, d, e] = region.operands();
-        let value =
-            self.build().intrinsic(write, old.ty, &[old.value, new.value, a, b, c, d, e, mask]);
+        let value = self.build().intrinsic(
+            write,
+            old.ty,
+            &region.write_operands(old.value, new.value, mask),
+        );
         Val { value, ty: old.ty, defined: old.defined && new.defined }
     }
 

@@ -149,8 +149,7 @@ impl Generator<'_> {
         };
         let (cell, mut content) = (Cell { home, ty }, self.argument(ty));
         if cell.needs_region() {
-            let [a, b, c, d, e] = Region::whole(ty).operands();
-            let operands = [Value::Undef(ty), content, a, b, c, d, e, Value::TRUE];
+            let operands = Region::whole(ty).write_operands(Value::Undef(ty), content, Value::TRUE);
             content = self.build().intrinsic(Intrinsic::WrRegion, ty, &operands);
         }
         self.store_cell(cell, content);
