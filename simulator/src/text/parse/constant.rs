@@ -7,6 +7,44 @@ use super::{Failure, Parser, Result, Token};
 use crate::ir::{ConstantKind, Lane, Op, Type, TypeKind, Value};
 use crate::text::{name, number};
 
+/// `undef`, `poison`, or a literal number of at most 64 bits.
+#[inline]
+fn lane(text: &str, ty: TypeKind<'_>) -> Option<Lane> {
+    let number = match ty {
+        TypeKind::Int(..=64) => number::parse_integer(text),
+        TypeKind::Float(kind) => number::parse_float(text, kind),
+        _ => None,
+    };
+    number.map(Lane::Bits).or_else(|| match (text, ty) {
+        ("undef", _) => Some(Lane::Undef),
+        ("poison", _) => Some(Lane::Poison),
+        ("true", TypeKind::Int(1)) => Some(Lane::Bits(1)),
+        ("false", TypeKind::Int(1)) => Some(Lane::Bits(0)),
+        _ => None,
+    })
+}
+
+/// The lanes of a vector constant that is spaced as LLVM prints it, and the length of its text
+/// from just after the `<`. Such constants are much of a module, so they bypass the lexer.
+fn printed_lanes(text: &str, element: Type) -> Option<(SmallVec<[Lane; 32]>, usize)> {
+    let bytes = text.as_bytes();
+    let prefix = &bytes[..=bytes.iter().take(8).position(|&byte| byte == b' ')?];
+    super::types::primitive(&text[..prefix.len() - 1]).filter(|&ty| ty == element)?;
+    let (mut lanes, mut at, kind) = (SmallVec::new(), 0, element.kind());
+    loop {
+        prefix.iter().zip(bytes.get(at..)?).all(|(a, b)| a == b).then_some(())?;
+        let start = at + prefix.len();
+        let end =
+            start + bytes.get(start..)?.iter().position(|byte| matches!(byte, b',' | b'>'))?;
+        lanes.push(lane(&text[start..end], kind)?);
+        match bytes[end..] {
+            [b',', b' ', ..] => at = end + 2,
+            [b'>', ..] => return Some((lanes, end + 1)),
+            _ => return None,
+        }
+    }
+}
+
 impl Parser<'_> {
     /// A type and an operand of that type.
     #[inline]
@@ -58,7 +96,7 @@ impl Parser<'_> {
             TypeKind::Void | TypeKind::Label | TypeKind::Metadata | TypeKind::Function { .. } => {
                 return Err(self.not_a_constant(ty));
             }
-            kind => match self.lane(kind) {
+            kind => match lane(self.text, kind).inspect(|_| _ = self.advance()) {
                 Some(Lane::Bits(bits)) => return Ok(self.function.constants.splat(ty, bits)),
                 Some(Lane::Undef) => return Ok(Value::Undef(ty)),
                 Some(Lane::Poison) => return Ok(Value::Poison(ty)),
@@ -85,22 +123,6 @@ impl Parser<'_> {
             return Failure::syntax(self.span(), message);
         }
         self.expected(&format!("a value of type `{ty}`"))
-    }
-
-    /// Takes `undef`, `poison`, or a literal number of at most 64 bits.
-    #[inline]
-    fn lane(&mut self, ty: TypeKind<'_>) -> Option<Lane> {
-        let lane = match (self.text, ty) {
-            ("undef", _) => Lane::Undef,
-            ("poison", _) => Lane::Poison,
-            ("true", TypeKind::Int(1)) => Lane::Bits(1),
-            ("false", TypeKind::Int(1)) => Lane::Bits(0),
-            (text, TypeKind::Int(..=64)) => Lane::Bits(number::parse_integer(text)?),
-            (text, TypeKind::Float(kind)) => Lane::Bits(number::parse_float(text, kind)?),
-            _ => return None,
-        };
-        self.advance();
-        Some(lane)
     }
 
     fn compound_constant(&mut self, ty: Type) -> Result<Value> {
@@ -166,25 +188,15 @@ impl Parser<'_> {
         Err(Failure::invalid(self.since(start), message))
     }
 
-    /// Plain lanes never pass through the pool one by one.
     fn vector_constant(&mut self, ty: Type) -> Result<Value> {
-        let (start, element) = (self.start, ty.element());
-        let mut lanes = SmallVec::<[Lane; 32]>::new();
-        if ty.lane_bits().is_some_and(|bits| bits <= 64) {
-            self.advance();
-            while self.ty()? == element
-                && let Some(lane) = self.lane(element.kind())
-            {
-                lanes.push(lane);
-                if !self.eat(Token::Comma) {
-                    self.expect(">")?;
-                    self.check_count(start, lanes.len(), ty.lanes().into(), ty)?;
-                    return Ok(self.function.constants.from_lanes(ty, lanes));
-                }
-            }
-            self.seek(start);
-        }
-        self.aggregate(ty, ">")
+        let start = self.start;
+        let plain = printed_lanes(&self.source[start + 1..], ty.element());
+        let Some((lanes, length)) = plain.filter(|_| ty.lane_bits().is_some()) else {
+            return self.aggregate(ty, ">");
+        };
+        self.seek(start + 1 + length);
+        self.check_count(start, lanes.len(), ty.lanes().into(), ty)?;
+        Ok(self.function.constants.from_lanes(ty, lanes))
     }
 
     fn aggregate(&mut self, ty: Type, close: &str) -> Result<Value> {

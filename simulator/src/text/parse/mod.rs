@@ -8,6 +8,7 @@ mod function;
 mod instruction;
 mod locals;
 mod metadata;
+mod named_types;
 mod toplevel;
 mod types;
 
@@ -64,7 +65,7 @@ struct Parser<'s> {
     /// The function being read. Between functions, a stand-in that holds the module's constants.
     function: Function,
     locals: locals::Locals<'s>,
-    named_types: types::NamedTypes,
+    named_types: named_types::NamedTypes,
     /// Metadata nodes that were used before they were defined.
     awaited_nodes: HashMap<u32, Range<usize>>,
     /// The signature of the first call to each `llvm.*` function that was not declared by then.
@@ -89,7 +90,7 @@ pub(super) fn module(source: &str) -> Result<(Module, Places)> {
         module: Module::default(),
         function: Function::new(Type::VOID, &[]),
         locals: locals::Locals::default(),
-        named_types: types::NamedTypes::default(),
+        named_types: named_types::NamedTypes::default(),
         awaited_nodes: HashMap::default(),
         awaited_intrinsics: crate::ir::NameMap::default(),
         places: Places::default(),
@@ -155,7 +156,11 @@ impl<'s> Parser<'s> {
     /// Takes a keyword or a punctuation mark, if it is next.
     #[inline]
     fn eat_text(&mut self, text: &str) -> bool {
-        self.text == text && self.eat(self.token)
+        let found = match (self.text.as_bytes(), text.as_bytes()) {
+            ([mark], [wanted]) => mark == wanted,
+            (word, wanted) => word == wanted,
+        };
+        found && self.eat(self.token)
     }
 
     /// Takes a keyword or a punctuation mark, which must be next.
