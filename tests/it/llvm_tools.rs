@@ -3,22 +3,21 @@
 use std::io::{ErrorKind, Seek, Write};
 use std::process::{Command, Output};
 
-/// Runs a program on a module. If it is not installed, says so and returns nothing, unless
-/// `LANEDIFF_REQUIRE_LLVM` is set, as it is in CI.
+/// Runs a program on a module. `.ci/install-test-tools` installs LLVM 22, which the tests need.
+/// LLVM 14 is optional: without it this says so and returns nothing.
 pub fn run(program: &str, arguments: &[&str], module: &str) -> Option<Output> {
     let mut input = tempfile::tempfile().unwrap();
     input.write_all(module.as_bytes()).unwrap();
     input.rewind().unwrap();
     match Command::new(program).args(arguments).stdin(input).output() {
-        Err(error)
-            if error.kind() == ErrorKind::NotFound
-                && std::env::var_os("LANEDIFF_REQUIRE_LLVM").is_none() =>
-        {
+        Err(error) if error.kind() == ErrorKind::NotFound && program.ends_with("-14") => {
             // Written directly, because the test runner hides what a passing test prints.
             writeln!(std::io::stderr(), "skipped: `{program}` is not installed").unwrap();
             None
         }
-        output => Some(output.unwrap_or_else(|error| panic!("cannot run `{program}`: {error}"))),
+        output => Some(output.unwrap_or_else(|error| {
+            panic!("cannot run `{program}`: {error}; see .ci/install-test-tools")
+        })),
     }
 }
 

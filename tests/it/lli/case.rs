@@ -52,6 +52,9 @@ impl Case {
         let mut text = kernel.display(text::Dialect::Opaque).to_string();
         let (kernel, rng) = (&kernel.functions["kernel"], &mut SmallRng::seed_from_u64(number));
         let (mut body, mut arguments) = (String::new(), Vec::new());
+        // Arguments depend on a load, so that LLVM computes with them rather than folds them.
+        text.push_str("@zero = global i8 0\n");
+        body.push_str("  %zero = load i8, ptr @zero\n  %yes = icmp eq i8 %zero, 0\n");
         for (index, ty) in kernel.params().iter().map(|param| param.ty).enumerate() {
             if let Some(element) = ty.pointee() {
                 let ty = element.vector(1024 / element.lane_bits().expect("a buffer of numbers"));
@@ -59,7 +62,12 @@ impl Case {
                 writeln!(body, "  store {}, ptr @buffer{index}", constant(rng, ty)).unwrap();
                 arguments.push(format!("ptr @buffer{index}"));
             } else {
-                writeln!(body, "  %a{index} = bitcast {} to {ty}", constant(rng, ty)).unwrap();
+                writeln!(body, "  %c{index} = bitcast {} to {ty}", constant(rng, ty)).unwrap();
+                writeln!(
+                    body,
+                    "  %a{index} = select i1 %yes, {ty} %c{index}, {ty} zeroinitializer"
+                )
+                .unwrap();
                 arguments.push(format!("{ty} %a{index}"));
             }
         }
@@ -82,6 +90,14 @@ impl Case {
     /// The name and the type of each global.
     pub fn outputs(&self) -> impl Iterator<Item = (&str, Type)> {
         self.module.globals.iter().map(|(name, global)| (name.as_str(), global.ty))
+    }
+
+    /// Whether it computes with a vector of integers that are neither predicates nor whole words.
+    pub fn has_odd_lanes(&self) -> bool {
+        let is_odd = |ty: Type| {
+            ty.is_vector() && !matches!(ty.int_bits(), None | Some(1 | 8 | 16 | 32 | 64))
+        };
+        self.module.functions.values().any(|f| f.all_insts().any(|inst| is_odd(f.type_of(inst))))
     }
 
     /// The case with `@observe`, which drives it and returns every output's lanes as integers.

@@ -35,10 +35,13 @@ fn disagreement(lanes: &[Simulated<'_>], mut bytes: &[u8]) -> Option<String> {
     })
 }
 
-/// What a program writes after `opt` has folded it, which leaves the code generator little to do.
-fn folded_output(program: &str) -> Option<Vec<u8>> {
-    let folded = llvm_tools::run("opt-22", &["-S", "-O2", "-inline-threshold=100000"], program)?;
-    let output = llvm_tools::run("lli-22", &[], &String::from_utf8_lossy(&folded.stdout))?;
+/// LLVM 22's x86 code generator garbles some vectors of odd-width integers, such as a
+/// `<12 x i52>` that a function returns. Inlining, and optimizing, are two ways around it.
+const SECOND_OPINIONS: [&str; 2] = ["-passes=inline", "-passes=default<O2>"];
+
+fn output_after(passes: &str, program: &str) -> Option<Vec<u8>> {
+    let changed = llvm_tools::run("opt-22", &["-S", "-inline-threshold=100000", passes], program)?;
+    let output = llvm_tools::run("lli-22", &[], &String::from_utf8_lossy(&changed.stdout))?;
     output.status.success().then_some(output.stdout)
 }
 
@@ -54,9 +57,8 @@ struct Tally {
 }
 
 impl Tally {
-    /// Returns whether `lli` is installed.
-    fn run(&mut self, cases: &[Case]) -> bool {
-        let Some(output) = llvm_tools::run("lli-22", &[], &program(cases)) else { return false };
+    fn run(&mut self, cases: &[Case]) {
+        let output = llvm_tools::run("lli-22", &[], &program(cases)).unwrap();
         match cases {
             _ if output.status.success() => {
                 let mut bytes = &output.stdout[..];
@@ -67,9 +69,8 @@ impl Tally {
                 assert!(bytes.is_empty());
             }
             [case] => self.skip(case, "lli crashes".into()),
-            _ => return cases.chunks(cases.len().div_ceil(4)).all(|part| self.run(part)),
+            _ => cases.chunks(cases.len().div_ceil(4)).for_each(|part| self.run(part)),
         }
-        true
     }
 
     fn skip(&mut self, case: &Case, reason: String) {
@@ -92,10 +93,14 @@ impl Tally {
         let program = program(std::slice::from_ref(case));
         let path = format!("{}/lli-{}.ll", env!("CARGO_TARGET_TMPDIR"), case.number);
         std::fs::write(&path, &program).unwrap();
-        // LLVM's code generator has faults of its own, mostly with integers of odd widths.
-        if folded_output(&program).is_some_and(|bytes| disagreement(&lanes, &bytes).is_none()) {
-            println!("{path}: {fault}; but it agrees after `opt -O2`");
-            self.skip(case, "lli contradicts opt, which agrees with the simulator".into());
+        let agrees_after = |passes: &&str| {
+            output_after(passes, &program).is_some_and(|it| disagreement(&lanes, &it).is_none())
+        };
+        if case.has_odd_lanes()
+            && let Some(passes) = SECOND_OPINIONS.into_iter().find(agrees_after)
+        {
+            println!("{path}: {fault}; but it agrees after `opt {passes}`");
+            self.skip(case, "lli contradicts itself, and once agrees with the simulator".into());
         } else {
             self.disagreements.push(format!("{path}: {fault}"));
         }
@@ -110,9 +115,7 @@ fn the_simulator_agrees_with_lli() {
         Vec::from_iter(first..first + setting("LANEDIFF_LLI_CASES").unwrap_or(QUICK_CASES));
     let mut tally = Tally::default();
     for batch in numbers.chunks(BATCH) {
-        if !tally.run(&batch.iter().copied().map(Case::new).collect::<Vec<_>>()) {
-            return;
-        }
+        tally.run(&batch.iter().copied().map(Case::new).collect::<Vec<_>>());
     }
     println!("{tally:?}");
     assert!(tally.disagreements.is_empty(), "{}", tally.disagreements.join("\n"));
