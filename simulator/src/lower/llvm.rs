@@ -11,6 +11,8 @@ enum Meaning {
     Int(LaneOp),
     /// This operation on floats.
     Float(LaneOp),
+    /// This conversion from a float.
+    Convert(LaneOp),
     /// This count, with an argument that makes zero poison.
     Count(LaneOp),
     /// The wrapping operation, and the saturating one or test that tells an overflow.
@@ -59,6 +61,8 @@ const INTRINSICS: &[(&str, Meaning)] = {
         ("floor", Float(L::Floor)),
         ("fma", Float(L::Fma)),
         ("fmuladd", Meaning::MulAdd),
+        ("fptosi.sat", Meaning::Convert(L::FloatToSignedSat)),
+        ("fptoui.sat", Meaning::Convert(L::FloatToUnsignedSat)),
         ("fshl", Int(L::FunnelLeft)),
         ("fshr", Int(L::FunnelRight)),
         ("is.fpclass", Meaning::FloatClass),
@@ -173,6 +177,11 @@ impl<'a> Lowerer<'a, '_> {
                 self.float_call(LaneOp::Fma, call, 3)?
             }
             Meaning::MulAdd => self.either_multiply_add(call)?,
+            Meaning::Convert(op) => {
+                let [value] = self.operands(arguments)?;
+                self.check_float(true, self.type_of(arguments[0]))?;
+                self.lanewise(op, Flags::empty(), self.shape(ty)?.bits, &[value])
+            }
             Meaning::Count(op) => {
                 let [value] = self.operands(arguments)?;
                 let (count, nonzero) =

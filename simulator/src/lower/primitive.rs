@@ -119,6 +119,8 @@ pub enum LaneOp {
     FResize,
     FloatToUnsigned,
     FloatToSigned,
+    FloatToUnsignedSat,
+    FloatToSignedSat,
     UnsignedToFloat,
     SignedToFloat,
     /// A float as it is, subject to the fast-math flags of a `select`, phi or call.
@@ -155,6 +157,8 @@ impl LaneOp {
             | Self::FResize
             | Self::FloatToUnsigned
             | Self::FloatToSigned
+            | Self::FloatToUnsignedSat
+            | Self::FloatToSignedSat
             | Self::UnsignedToFloat
             | Self::SignedToFloat
             | Self::FCheck => 1,

@@ -196,6 +196,11 @@ fn without_flags(Operation { op, from, to, .. }: Operation, args: [u64; 3]) -> (
                 (0, Status::Poison)
             }
         }
+        LaneOp::FloatToUnsignedSat => exact((x as u64).min(ones(to))),
+        LaneOp::FloatToSignedSat => {
+            let largest = (ones(to) >> 1) as i64;
+            exact((x as i64).clamp(!largest, largest) as u64)
+        }
         _ => unreachable!("an integer operation"),
     }
 }

@@ -87,6 +87,8 @@ impl Operation {
                 | L::FResize
                 | L::FloatToUnsigned
                 | L::FloatToSigned
+                | L::FloatToUnsignedSat
+                | L::FloatToSignedSat
                 | L::UnsignedToFloat
                 | L::SignedToFloat
                 | L::FCheck
