@@ -1,6 +1,7 @@
 //! The integration tests, in one binary so that they link once.
 
 mod cli;
+mod constants;
 mod lli;
 mod llvm_tools;
 mod memops;
