@@ -88,6 +88,14 @@ define <16 x i32> @covered(<16 x i32> %a, <2 x i32> %v, <8 x i32> %w, <2 x i1> %
 }
 
 ; expect: 1 left, dead-write
+define <4 x i32> @covered_by_other_elements(<8 x i16> %a, <2 x i16> %v, <2 x i32> %w) {
+  %x = call <8 x i16> @llvm.genx.wrregioni.v8i16.v2i16.i16.i1(<8 x i16> %a, <2 x i16> %v, i32 0, i32 2, i32 3, i16 2, i32 undef, i1 true)
+  %b = bitcast <8 x i16> %x to <4 x i32>
+  %r = call <4 x i32> @llvm.genx.wrregioni.v4i32.v2i32.i16.i1(<4 x i32> %b, <2 x i32> %w, i32 0, i32 2, i32 2, i16 0, i32 undef, i1 true)
+  ret <4 x i32> %r
+}
+
+; expect: 1 left, dead-write
 define <8 x i32> @same_mask(<8 x i32> %a, <4 x i32> %v, <4 x i32> %w, <4 x i1> %m) {
   %x = call <8 x i32> @llvm.genx.wrregioni.v8i32.v4i32.i16.v4i1(<8 x i32> %a, <4 x i32> %v, i32 0, i32 4, i32 1, i16 4, i32 undef, <4 x i1> %m)
   %r = call <8 x i32> @llvm.genx.wrregioni.v8i32.v4i32.i16.v4i1(<8 x i32> %x, <4 x i32> %w, i32 0, i32 4, i32 1, i16 4, i32 undef, <4 x i1> %m)

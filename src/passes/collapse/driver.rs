@@ -168,7 +168,7 @@ impl Site<'_> {
             (Stage::Simplify, Op::Intrinsic(Intrinsic::RdRegion)) => self.simplify_read(),
             (Stage::Simplify, Op::Intrinsic(Intrinsic::WrRegion)) => self.simplify_write(),
             (Stage::Simplify, _) => self.simplify().or_else(|| self.sink_add()),
-            (Stage::Writes, _) => self.merge_writes().or_else(|| self.drop_dead_write()),
+            (Stage::Writes, _) => self.merge_writes(),
             (Stage::Reads, Op::Cast(_)) => self.trunc_as_region(),
             (Stage::Reads, Op::ExtractElement) => self.extract_as_region(),
             (Stage::Reads, _) => self.merge_reads(),

@@ -19,6 +19,9 @@ impl Site<'_> {
     pub(super) fn fold(&mut self) -> Option<Value> {
         let (op, ty) = (self.op(), self.ty());
         let &first = self.function.operands(self.inst).first()?;
+        if op == Op::Cast(CastOp::BitCast) {
+            return self.fold_bitcast(first, ty);
+        }
         let from = self.function.type_of(first);
         let (width, result_width) = (foldable_width(from)?, foldable_width(ty)?);
         match op {
@@ -35,14 +38,15 @@ impl Site<'_> {
             }
             Op::Select => self.fold_lanes(|[c, a, b]| Some(if c == Lane::Bits(0) { b } else { a })),
             Op::Freeze => self.fold_lanes(|[a]| Some(Lane::Bits(a.bits().unwrap_or(0)))),
-            Op::Cast(CastOp::BitCast) => self.fold_bitcast(first, ty),
             Op::Cast(op) => self.fold_lanes(|[a]| match (op, a) {
                 (_, Lane::Poison) | (CastOp::Trunc, _) => Some(a),
                 (CastOp::ZExt, _) => Some(Lane::Bits(a.bits().unwrap_or(0))),
                 (CastOp::SExt, _) => Some(Lane::Bits(a.signed(width).unwrap_or(0) as u64)),
                 _ => fold_float::cast(op, (from, width), (ty, result_width), a),
             }),
-            Op::Intrinsic(reduction @ (Intrinsic::Any | Intrinsic::All)) if ty == Type::I1 => {
+            Op::Intrinsic(reduction @ (Intrinsic::Any | Intrinsic::All))
+                if ty == from.element() && width == 1 =>
+            {
                 let mut lanes = self.function.constants.lanes(first)?.iter();
                 let is_set = |lane| lane == Lane::Bits(1);
                 let holds =

@@ -7,7 +7,9 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::site::uncast;
-use crate::ir::{Block, CastOp, ConstantKind, Function, Inst, Intrinsic, Module, Op, Use, Value};
+use crate::ir::{
+    Block, CastOp, ConstantKind, Function, Global, Inst, Intrinsic, Module, Op, Use, Value,
+};
 
 /// A search that takes more steps than this gives the cautious answer.
 const SEARCH_STEPS: usize = 512;
@@ -81,7 +83,8 @@ impl<'a> Storage<'a> {
         pointer == f.operand(b, 0)
             && repeats(a)
             && repeats(b)
-            && (is_unchanged(f, place, a.into(), b) || is_unchanged(f, place, b.into(), a))
+            && (self.is_unchanged(f, place, a.into(), b)
+                || self.is_unchanged(f, place, b.into(), a))
     }
 
     /// Whether a value is a load from a global variable, bitcasts aside.
@@ -91,9 +94,14 @@ impl<'a> Storage<'a> {
         })
     }
 
+    /// The global variable that a pointer is the address of. An alias is none.
+    fn global(&self, f: &Function, pointer: Value) -> Option<&Global> {
+        self.module.globals.get(f.constants.as_symbol(pointer)?)
+    }
+
     fn place_behind(&self, f: &Function, pointer: Value) -> Place {
         let object = object(f, pointer);
-        let global = f.constants.as_symbol(object).and_then(|name| self.module.globals.get(name));
+        let global = self.global(f, object);
         let only_accesses = |found: Use| {
             is_load(f.op(found.user)) || (is_store(f.op(found.user)) && found.index == 1)
         };
@@ -137,7 +145,9 @@ impl<'a> Storage<'a> {
 
     fn is_intact_at(&self, f: &Function, value: Value, user: Inst) -> bool {
         !is_predefined(f, value)
-            && self.home(f, value).is_none_or(|(place, from)| is_unchanged(f, place, from, user))
+            && self
+                .home(f, value)
+                .is_none_or(|(place, from)| self.is_unchanged(f, place, from, user))
     }
 
     fn is_intact_for_users_of(&self, f: &Function, value: Value, inst: Inst) -> bool {
@@ -148,12 +158,66 @@ impl<'a> Storage<'a> {
                 Op::Phi => f.operand(user, index + 1).as_block().and_then(|b| f.terminator(b)),
                 _ => Some(user),
             };
-            if !point.is_some_and(|point| is_unchanged(f, place, from, point)) {
+            if !point.is_some_and(|point| self.is_unchanged(f, place, from, point)) {
                 return false;
             }
             // A bitcast may emit nothing either.
             if f.op(user) == Op::Cast(CastOp::BitCast) {
                 pending.extend(f.uses(user));
+            }
+        }
+        true
+    }
+
+    fn may_change(&self, f: &Function, inst: Inst, place: Place) -> bool {
+        let op = f.op(inst);
+        let is_variable = |object| is_alloca(f, object) || self.global(f, object).is_some();
+        match place {
+            Place::Private(variable) => is_store(op) && f.operand(inst, 1) == variable,
+            _ if matches!(op, Op::Carried(..)) => true,
+            Place::Register(variable) | Place::Memory(variable) if is_store(op) => {
+                let target = object(f, f.operand(inst, 1));
+                target == variable || !is_variable(target) || !is_variable(variable)
+            }
+            Place::Memory(_) => f.has_side_effects(inst) && !op.is_terminator(),
+            // No message reaches a register; an intrinsic does only through a pointer.
+            _ if op == Op::Call => {
+                !f.callee_name(inst).is_some_and(|name| name.starts_with("llvm."))
+                    || f.arguments(inst).iter().any(|&argument| f.type_of(argument).is_pointer())
+            }
+            Place::Register(_) => false,
+            Place::Predefined => op == Op::Intrinsic(Intrinsic::WritePredefReg),
+            Place::ExecutionMask => changes_execution_mask(op),
+        }
+    }
+
+    /// Whether every path to `point` comes from the definition of `from`, and leaves `place` alone
+    /// after it last does. An argument is defined on entry.
+    fn is_unchanged(&self, f: &Function, place: Place, from: Value, point: Inst) -> bool {
+        let Some(block) = f.block_of(point) else { return false };
+        let mut pending: SmallVec<[_; 8]> = smallvec![(block, f.prev_inst(point))];
+        let mut seen = SmallVec::<[Block; 8]>::new();
+        let mut steps = 0..SEARCH_STEPS;
+        'paths: while let Some((block, last)) = pending.pop() {
+            for inst in std::iter::successors(last, |&inst| f.prev_inst(inst)) {
+                if from == inst.into() {
+                    continue 'paths;
+                }
+                if steps.next().is_none() || self.may_change(f, inst, place) {
+                    return false;
+                }
+            }
+            if block == f.entry() && from.as_inst().is_some() {
+                return false;
+            }
+            for predecessor in f.predecessors(block) {
+                if steps.next().is_none() {
+                    return false;
+                }
+                if !seen.contains(&predecessor) {
+                    seen.push(predecessor);
+                    pending.push((predecessor, f.last_inst(predecessor)));
+                }
             }
         }
         true
@@ -207,58 +271,4 @@ fn object(f: &Function, mut pointer: Value) -> Value {
         }
     }
     pointer
-}
-
-fn may_change(f: &Function, inst: Inst, place: Place) -> bool {
-    let op = f.op(inst);
-    let is_variable = |object| is_alloca(f, object) || f.constants.as_symbol(object).is_some();
-    match place {
-        Place::Private(variable) => is_store(op) && f.operand(inst, 1) == variable,
-        _ if matches!(op, Op::Carried(..)) => true,
-        Place::Register(variable) | Place::Memory(variable) if is_store(op) => {
-            let target = object(f, f.operand(inst, 1));
-            target == variable || !is_variable(target) || !is_variable(variable)
-        }
-        Place::Memory(_) => f.has_side_effects(inst) && !op.is_terminator(),
-        // No message reaches a register; an intrinsic does only through a pointer.
-        _ if op == Op::Call => {
-            !f.callee_name(inst).is_some_and(|name| name.starts_with("llvm."))
-                || f.arguments(inst).iter().any(|&argument| f.type_of(argument).is_pointer())
-        }
-        Place::Register(_) => false,
-        Place::Predefined => op == Op::Intrinsic(Intrinsic::WritePredefReg),
-        Place::ExecutionMask => changes_execution_mask(op),
-    }
-}
-
-/// Whether every path to `point` comes from the definition of `from`, and leaves `place` alone
-/// after it last does. An argument is defined on entry.
-fn is_unchanged(f: &Function, place: Place, from: Value, point: Inst) -> bool {
-    let Some(block) = f.block_of(point) else { return false };
-    let mut pending: SmallVec<[_; 8]> = smallvec![(block, f.prev_inst(point))];
-    let mut seen = SmallVec::<[Block; 8]>::new();
-    let mut steps = 0..SEARCH_STEPS;
-    'paths: while let Some((block, last)) = pending.pop() {
-        for inst in std::iter::successors(last, |&inst| f.prev_inst(inst)) {
-            if from == inst.into() {
-                continue 'paths;
-            }
-            if steps.next().is_none() || may_change(f, inst, place) {
-                return false;
-            }
-        }
-        if block == f.entry() && from.as_inst().is_some() {
-            return false;
-        }
-        for predecessor in f.predecessors(block) {
-            if steps.next().is_none() {
-                return false;
-            }
-            if !seen.contains(&predecessor) {
-                seen.push(predecessor);
-                pending.push((predecessor, f.last_inst(predecessor)));
-            }
-        }
-    }
-    true
 }

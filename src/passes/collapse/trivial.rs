@@ -55,7 +55,12 @@ impl Site<'_> {
         if let Some(region) = self.direct_form(&write.region) {
             return Some((Rule::DirectOffsets, region.write(&mut self.builder(), old, new)));
         }
-        // Whatever the mask and the overlap, each element gets the value that it had.
+        self.write_back(&write).or_else(|| self.drop_dead_write(&write))
+    }
+
+    /// Whatever the mask and the overlap, each element gets the value that it had.
+    fn write_back(&mut self, write: &Access) -> Rewrite {
+        let (old, new, ty) = (write.parent, write.value, self.ty());
         let read = self.read_behind(new)?;
         if read.parent_bytes != write.parent_bytes
             || !read.region.same_bytes(&write.region, self.function)

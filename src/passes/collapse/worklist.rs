@@ -67,11 +67,8 @@ impl Worklist {
                 (Stage::Reads, matches!(source(0), Some(READ | Op::Cast(_))), !is_direct)
             }
             WRITE => {
-                let may_be_write = |index| {
-                    use Intrinsic::WrConstRegion;
-                    matches!(source(index), Some(WRITE | BITCAST | Op::Intrinsic(WrConstRegion)))
-                };
-                (Stage::Writes, may_be_write(0) || may_be_write(1), source(1) == Some(BITCAST))
+                let new = source(1);
+                (Stage::Writes, matches!(new, Some(WRITE | BITCAST)), new == Some(BITCAST))
             }
             Op::Cast(CastOp::Trunc) | Op::ExtractElement => {
                 (Stage::Reads, matches!(source(0), Some(READ | BITCAST)), false)

@@ -58,9 +58,9 @@ impl Site<'_> {
     }
 
     /// A write whose every element the next one overwrites is skipped.
-    pub(super) fn drop_dead_write(&mut self) -> Rewrite {
+    pub(super) fn drop_dead_write(&mut self, second: &Access) -> Rewrite {
         // If the first write stays anyway, its old value would now have to be copied.
-        let (first, second) = (self.sole_write(self.operand(0))?, self.access()?);
+        let first = self.sole_write(second.parent)?;
         let (earlier, later) = (&first.region, &second.region);
         let is_overwritten = match later.mask {
             None => later.covers(earlier, self.function),

@@ -22,29 +22,31 @@ impl Region {
         shape(self).is_some_and(|ours| Some(ours) == shape(other))
     }
 
-    /// Whether this touches every element that `other`, of the same element size, does. Masks
-    /// are left aside.
+    /// Whether this touches every byte that `other` does, masks aside.
     pub fn covers(&self, other: &Self, function: &Function) -> bool {
         if [self, other].iter().any(|region| matches!(region.start, Start::PerRow(_))) {
             return self.same_bytes(other, function);
         }
         let (ours, theirs) = (self.start.split(function), other.start.split(function));
+        if ours.0 != theirs.0 {
+            return false;
+        }
         // Both starts lie in 0..=i16::MAX, so their wrapped difference is the true one.
         let distance = i64::from(theirs.1.wrapping_sub(ours.1));
-        let bytes = i64::from(self.element_bytes);
-        if ours.0 != theirs.0 || self.element_bytes != other.element_bytes || distance % bytes != 0
-        {
+        let shift = self.element_bytes.trailing_zeros();
+        // The elements of this region's size that one of the other's overlaps.
+        let elements = |position: i64| {
+            let first_byte = distance + position * i64::from(other.element_bytes);
+            first_byte >> shift..=(first_byte + i64::from(other.element_bytes) - 1) >> shift
+        };
+        let ((low, high), (other_low, other_high)) = (self.shape.extent(), other.shape.extent());
+        if *elements(other_low).start() < low || *elements(other_high).end() > high {
             return false;
         }
-        let (first, (low, high)) = (distance / bytes, self.shape.extent());
-        let (other_low, other_high) = other.shape.extent();
-        if first + other_low < low || first + other_high > high {
-            return false;
-        }
-        let mut touched: SmallVec<[bool; 256]> = smallvec![false; (high - low + 1) as usize];
-        let slot = |position: i32, first: i64| (first + i64::from(position) - low) as usize;
-        self.shape.positions().for_each(|position| touched[slot(position, 0)] = true);
-        other.shape.positions().all(|position| touched[slot(position, first)])
+        let slot = |position: i64| (position - low) as usize;
+        let mut touched: SmallVec<[bool; 256]> = smallvec![false; slot(high) + 1];
+        self.shape.positions().for_each(|position| touched[slot(position.into())] = true);
+        other.shape.positions().flat_map(|it| elements(it.into())).all(|it| touched[slot(it)])
     }
 
     /// Whether a write through this region may overwrite, with a later lane, some part of its

@@ -165,7 +165,7 @@ fn retyping_and_comparing_match_brute_force() {
             assert!(contains, "{a:?} {b:?}");
             covered += 1;
         } else if a.region.is_direct() && b.region.is_direct() {
-            assert!(!contains || a.region.element_bytes != b.region.element_bytes, "{a:?} {b:?}");
+            assert!(!contains, "{a:?} {b:?}");
         }
     }
     assert!(retypings > 500 && covered > 20, "{retypings} {covered}");
