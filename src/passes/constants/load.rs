@@ -90,7 +90,7 @@ impl<'a, 'c> Loader<'a, 'c> {
         self.function.set_operand(user, index, loaded);
         match self.function.op(user) {
             Op::Intrinsic(Intrinsic::Constant) => self.function.replace(user, loaded),
-            Op::Intrinsic(Intrinsic::WrConstRegion) if index != 0 => {
+            Op::Intrinsic(Intrinsic::WrConstRegion) if index == 1 => {
                 self.function.set_op(user, Op::Intrinsic(Intrinsic::WrRegion));
             }
             _ => {}

@@ -39,6 +39,8 @@ pub enum Callee {
     Ordinary,
     /// An instruction whose sources take no immediate.
     NoImmediates,
+    /// A source modifier, which needs a register to apply to, even an undefined one.
+    Modifier,
     /// An instruction whose sources take what any instruction's do.
     Arithmetic,
     /// A marker of values that must be in registers.
@@ -53,7 +55,8 @@ pub enum Callee {
 const GENX: &[(&[&str], Callee)] = {
     use Callee::Message as Send;
     &[
-        (&["absi", "absf", "ssmad", "sumad", "usmad", "uumad"], Callee::NoImmediates),
+        (&["absi", "absf"], Callee::Modifier),
+        (&["ssmad", "sumad", "usmad", "uumad"], Callee::NoImmediates),
         (&["output"], Callee::Output),
         (&["alloca"], Callee::Builtin),
         (&["svm.atomic", "lsc", "raw"], Send(Message::PLAIN.optional())),

@@ -184,7 +184,8 @@ impl Surroundings<'_> {
         match callee {
             Callee::Ordinary => self.passed(function, value),
             Callee::Output => unless(value.is_undef_or_poison(), REGISTER),
-            Callee::NoImmediates => Slot::Source,
+            Callee::NoImmediates => unless(value.is_undef_or_poison(), Slot::Source),
+            Callee::Modifier => Slot::Source,
             Callee::Builtin => Slot::Fixed,
             Callee::Arithmetic => unless(self.is_immarg(function, operand), ANY_IMMEDIATE),
             Callee::Message(message) => message_argument(function, operand, message),
