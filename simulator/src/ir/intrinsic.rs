@@ -95,7 +95,8 @@ impl Intrinsic {
 
     /// The intrinsic that a function of this name is, whatever type suffixes it has.
     pub fn from_name(name: &str) -> Option<Self> {
-        let name = name.strip_prefix(Self::PREFIX)?;
+        // A suffix that spells a struct's name can need quotes.
+        let name = name.trim_matches('"').strip_prefix(Self::PREFIX)?;
         let names = |stem: &str| {
             name.strip_prefix(stem).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
         };

@@ -125,6 +125,7 @@ fn intrinsics_have_their_shapes() {
         ("call <4 x i1> @.rdpredregion(<8 x i1> %m, i32 %n)", "the first lane"),
         ("call <4 x i1> @.wrpredregion(<8 x i1> %m, <4 x i1> undef, i32 0)", "the result"),
         ("call i8 @.vload(i32* %p)", "does not point to"),
+        ("call i8 @\"llvm.genx.vload.a::b\"(i32* %p)", "does not point to"),
         ("call i8 @.constanti(i32 1)", "the result"),
         ("call i1 @.any(float %x)", "expected a predicate"),
         ("call i32 @.simdcf.savemask(<8 x i1> %m)", "do not fit"),
