@@ -5,6 +5,7 @@
 //! case it is smaller or another fault in disguise.
 
 use super::{CampaignError, Failure, Worker};
+use crate::check::Kind;
 use crate::reduce::Finding;
 use crate::subject::Symptom;
 
@@ -56,6 +57,8 @@ impl Triage {
         let budget = self.budget(symptom);
         let explaining = groups.iter().position(|it| it.finding.symptom.explains(symptom));
         let worth_reducing = match explaining {
+            // Each step in reducing a hang waits for it, which is too dear to do twice.
+            Some(_) if symptom.kind == Kind::Hang => false,
             Some(_) => budget.explained.allows(Self::FREE_EXPLAINED),
             None => budget.unexplained.allows(Self::FREE_UNEXPLAINED),
         };

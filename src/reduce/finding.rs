@@ -8,6 +8,9 @@ use crate::ir::{IspcOptions, Module};
 use crate::subject::{Runner, Subject, Symptom, Trial, catch};
 use crate::text;
 
+const NO_REPLAY: &str = "\n\nThe kernel does not fail once it is printed and read back: the pass \
+    depends on the order of uses or of handles. Run the case again to see it.";
+
 /// A failure, with all that it takes to understand and replay it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Finding {
@@ -48,9 +51,14 @@ impl Finding {
         // What was read back is what a replay will see, use lists and all.
         let read_back = text::parse(&small.to_string()).ok();
         let thorough = with_margin(&failure, options);
-        let mut candidates = read_back.iter().chain([&small]);
-        candidates
-            .find_map(|small| Self::describe(&culprits, small, kernel, &thorough))
+        let describe = |small: &Module| Self::describe(&culprits, small, kernel, &thorough);
+        let only_in_memory = || {
+            let mut finding = describe(&small)?;
+            finding.detail.push_str(NO_REPLAY);
+            Some(finding)
+        };
+        (read_back.as_ref().and_then(describe))
+            .or_else(only_in_memory)
             .or_else(|| Self::as_met(subject, kernel, options))
     }
 

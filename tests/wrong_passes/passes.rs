@@ -1,7 +1,8 @@
 //! Passes with a known fault each, written against the public trait.
 
 use lanediff::ir::{
-    BinaryOp, CastOp, Flags, Function, Inst, IntPredicate, Intrinsic, Module, Op, Value,
+    BinaryOp, CastOp, DominatorTree, Flags, Function, Inst, IntPredicate, Intrinsic, Module, Op,
+    Value,
 };
 use lanediff::{Pass, PassContext, Refusal};
 
@@ -94,11 +95,15 @@ pub const DROP_WRITE_MASK: Wrong = Wrong {
     }],
 };
 
-/// Takes a phi for a constant input of it, which needs control flow to show.
+/// Takes a phi for a constant input of it, which needs control flow to show. It spares those of
+/// loops, where the result would be a hang, and slow to find.
 pub const FOLD_PHI: Wrong = Wrong {
     name: "fold-phi",
     edits: &[|f, inst| {
-        let inputs = f.incoming(inst).filter(|_| f.op(inst) == Op::Phi).map(|(value, _)| value);
+        let Some(block) = f.block_of(inst).filter(|_| f.op(inst) == Op::Phi) else { return false };
+        let tree = DominatorTree::new(f);
+        let in_loop = f.predecessors(block).any(|from| tree.dominates(block, from));
+        let inputs = f.incoming(inst).filter(|_| !in_loop).map(|(value, _)| value);
         let constant = { inputs }.find(|value| value.is_constant() && !value.is_undef_or_poison());
         constant.map(|constant| f.replace(inst, constant)).is_some()
     }],
