@@ -18,6 +18,14 @@ define <4 x i32> @nothing_written(<4 x i32> %a, i32 %v) {
   ret <4 x i32> %r
 }
 
+; The upper halves are zero, which they would not be of poison.
+; expect: 0 left, empty-write, fold-constant
+define <2 x i32> @undef_over_poison() {
+  %x = call <2 x i16> @llvm.genx.wrregioni.v2i16.v2i16.i16.i1(<2 x i16> poison, <2 x i16> undef, i32 0, i32 2, i32 -1, i16 2, i32 undef, i1 true)
+  %r = zext <2 x i16> %x to <2 x i32>
+  ret <2 x i32> %r
+}
+
 ; expect: 0 left, write-back
 define <16 x i32> @written_back(<16 x i32> %a, <4 x i1> %m) {
   %x = call <4 x i32> @llvm.genx.rdregioni.v4i32.v16i32.i16(<16 x i32> %a, i32 1, i32 2, i32 1, i16 8, i32 undef)
@@ -94,6 +102,7 @@ define <2 x i32> @or_is_not_add(<32 x i32> %a, i16 %i) {
 
 declare <16 x i32> @llvm.genx.wrregioni.v16i32.v4i32.i16.i1(<16 x i32>, <4 x i32>, i32, i32, i32, i16, i32, i1)
 declare <16 x i32> @llvm.genx.wrregioni.v16i32.v4i32.i16.v4i1(<16 x i32>, <4 x i32>, i32, i32, i32, i16, i32, <4 x i1>)
+declare <2 x i16> @llvm.genx.wrregioni.v2i16.v2i16.i16.i1(<2 x i16>, <2 x i16>, i32, i32, i32, i16, i32, i1)
 declare <2 x i32> @llvm.genx.rdregioni.v2i32.v32i32.i16(<32 x i32>, i32, i32, i32, i16, i32)
 declare <2 x i32> @llvm.genx.rdregioni.v2i32.v4i32.i16(<4 x i32>, i32, i32, i32, i16, i32)
 declare <4 x i16> @llvm.genx.rdregioni.v4i16.v8i16.v2i16(<8 x i16>, i32, i32, i32, <2 x i16>, i32)

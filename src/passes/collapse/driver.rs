@@ -148,8 +148,8 @@ fn wake_users(function: &Function, worklist: &mut Worklist, changed: Inst, depth
     for found in function.uses(changed) {
         worklist.push(found.user);
         let is_looked_through = match function.op(found.user) {
-            Op::Cast(CastOp::BitCast | CastOp::SExt | CastOp::ZExt) => true,
-            Op::Intrinsic(Intrinsic::RdRegion | Intrinsic::WrRegion) => true,
+            Op::Cast(CastOp::BitCast | CastOp::SExt | CastOp::ZExt)
+            | Op::Intrinsic(Intrinsic::RdRegion | Intrinsic::WrRegion) => true,
             Op::Binary(_) => function.operand(found.user, 1).is_constant(),
             _ => false,
         };

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::fold_float;
 use super::site::Site;
 use crate::ir::{BinaryOp, CastOp, ConstantLanes, IntPredicate, Intrinsic, Lane, Op, Type, Value};
+use crate::passes::bitcast::bitcast_constant;
 use crate::passes::region::MAX_LANES;
 
 /// The width of the lanes of a type whose constants can be computed with.
@@ -68,42 +69,17 @@ impl Site<'_> {
         }
         let ty = self.ty();
         let mut lanes = SmallVec::<[Lane; 64]>::new();
+        // GenX's poison may have replaced an undef, of which `zext` or `and` defines some bits.
+        let weaken = |lane| if self.is_genx && lane == Lane::Poison { Lane::Undef } else { lane };
         for lane in 0..ty.lanes() as usize {
-            lanes.push(compute(operands.map(|lanes| lanes.get(lane.min(lanes.count() - 1))))?);
+            lanes.push(compute(operands.map(|it| weaken(it.get(lane.min(it.count() - 1)))))?);
         }
         Some(self.function.constants.from_lanes(ty, lanes.iter().copied()))
     }
 
     /// A constant's bits as `ty`. A lane that is only partly undefined has zeros in those parts.
     pub(super) fn fold_bitcast(&mut self, value: Value, ty: Type) -> Option<Value> {
-        match value {
-            Value::Undef(_) => return Some(Value::Undef(ty)),
-            Value::Poison(_) => return Some(Value::Poison(ty)),
-            Value::Zero(_) if ty.is_pointer() => return Some(Value::Zero(ty)),
-            _ => {}
-        }
-        let source = self.function.constants.lanes(value)?;
-        let from = foldable_width(self.function.type_of(value))? as usize;
-        let to = foldable_width(ty)? as usize;
-        if from != to && self.module.layout.is_big_endian() {
-            return None;
-        }
-        let result_lane = |low: usize| {
-            let parts =
-                (low / from..=(low + to - 1) / from).map(|index| (index, source.get(index)));
-            parts.fold(Lane::Poison, |lane, (index, part)| match (lane, part) {
-                (_, Lane::Bits(bits)) => {
-                    let at = index * from;
-                    let placed = if at >= low { bits << (at - low) } else { bits >> (low - at) };
-                    Lane::Bits(lane.bits().unwrap_or(0) | placed)
-                }
-                (Lane::Poison, _) => part,
-                _ => lane,
-            })
-        };
-        let lanes: SmallVec<[Lane; 64]> =
-            (0..ty.lanes() as usize).map(|lane| result_lane(lane * to)).collect();
-        Some(self.function.constants.from_lanes(ty, lanes.iter().copied()))
+        bitcast_constant(self.function, value, ty, self.module.layout.is_big_endian())
     }
 }
 

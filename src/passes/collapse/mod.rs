@@ -21,7 +21,7 @@ mod writes;
 
 use super::pass::rules;
 use super::{Pass, PassContext, Refusal};
-use crate::ir::{Function, Module, Type, Value};
+use crate::ir::{Module, Value};
 
 rules! {
     MergeReads = "merge-reads",
@@ -82,14 +82,11 @@ impl Pass for Collapse {
     fn run(&self, module: &mut Module, context: &mut PassContext<'_>) -> Result<(), Refusal> {
         let is_genx = module.is_genx();
         for index in 0..module.functions.len() {
-            if module.functions[index].is_declaration() {
-                continue;
+            if !module.functions[index].is_declaration() {
+                module.edit_function(index, |module, function| {
+                    driver::collapse(function, module, is_genx, context);
+                });
             }
-            // Taken out, so that rules can consult the rest of the module.
-            let stand_in = Function::new(Type::VOID, &[]);
-            let mut function = std::mem::replace(&mut module.functions[index], stand_in);
-            driver::collapse(&mut function, module, is_genx, context);
-            module.functions[index] = function;
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use super::site::{Site, uncast};
 use super::{Rewrite, Rule};
 use crate::ir::{BinaryOp, CastOp, Flags, FloatKind, FloatPredicate, IntPredicate, Op, Value};
+use crate::passes::pinned::Pins;
 use crate::passes::region::{KnownBits, MAX_LANES};
 
 impl Site<'_> {
@@ -178,7 +179,9 @@ impl Site<'_> {
         } else {
             let is_condition = self.function.type_of(condition) == self.ty()
                 && constants.is_all_ones(if_true)
-                && constants.is_zero(if_false);
+                && constants.is_zero(if_false)
+                // The execution mask can steer a select, but has no register to be data in.
+                && !Pins(self.module).holds(self.function, condition);
             is_condition.then_some(condition)
         }
     }

@@ -23,6 +23,11 @@ pub fn uncast(function: &Function, mut value: Value) -> Value {
     value
 }
 
+/// Undef for poison, so that lanes that were to be undef do not get worse by staying as they are.
+pub fn without_poison(value: Value) -> Value {
+    if let Value::Poison(ty) = value { Value::Undef(ty) } else { value }
+}
+
 impl Site<'_> {
     #[inline]
     pub fn op(&self) -> Op {

@@ -7,9 +7,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::site::uncast;
-use crate::ir::{
-    Block, CastOp, ConstantKind, Function, Global, Inst, Intrinsic, Module, Op, Use, Value,
-};
+use crate::ir::{Block, CastOp, Function, Global, Inst, Intrinsic, Module, Op, Use, Value};
 
 /// A search that takes more steps than this gives the cautious answer.
 const SEARCH_STEPS: usize = 512;
@@ -258,11 +256,7 @@ fn changes_execution_mask(op: Op) -> bool {
 /// The pointer that an address is derived from by casts and offsets.
 fn object(f: &Function, mut pointer: Value) -> Value {
     for _ in 0..SEARCH_STEPS {
-        let (op, operands) = match (pointer, f.constants.kind(pointer)) {
-            (Value::Inst(inst), _) => (f.op(inst), f.operands(inst)),
-            (_, Some(ConstantKind::Expr(op, _, operands))) => (*op, &**operands),
-            _ => break,
-        };
+        let Some((op, operands)) = f.expression(pointer) else { break };
         match op {
             Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) | Op::GetElementPtr { .. } => {
                 pointer = operands[0];

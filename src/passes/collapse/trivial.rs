@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::site::Site;
+use super::site::{Site, without_poison};
 use super::{Rewrite, Rule};
 use crate::ir::{Lane, Value};
 use crate::passes::region::{Access, Region, Shape, Start};
@@ -41,7 +41,7 @@ impl Site<'_> {
         let (old, new, ty) = (write.parent, write.value, self.ty());
         let is_masked_off = |mask| self.function.constants.is_zero(mask);
         if new.is_undef_or_poison() || write.region.mask.is_some_and(is_masked_off) {
-            return Some((Rule::EmptyWrite, old));
+            return Some((Rule::EmptyWrite, without_poison(old)));
         }
         if old.is_constant()
             && new.is_constant()

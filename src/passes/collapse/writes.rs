@@ -1,6 +1,6 @@
 //! Merging, dropping and retyping region writes.
 
-use super::site::{Site, uncast};
+use super::site::{Site, uncast, without_poison};
 use super::{Rewrite, Rule};
 use crate::ir::{CastOp, Intrinsic, Lane, Op, Type, Value};
 use crate::passes::region::{Access, Region};
@@ -17,6 +17,7 @@ impl Site<'_> {
         }
         let (region, element) =
             self.compose(&outer, &inner.region, self.element_of(inner.value))?;
+        let outer = Access { parent: without_poison(outer.parent), ..outer };
         Some((rule, self.write_as(element, &region, &outer, inner.value)))
     }
 
