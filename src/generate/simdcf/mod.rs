@@ -36,6 +36,9 @@ const CHANNELS: u32 = 32;
 /// How deep constructs nest. It counts branches, loops and helpers around the region too.
 const MAX_DEPTH: u32 = 5;
 
+/// Only a region this near the start may have the whole module lowered, or every big one would be.
+const DOOM_LIMIT: usize = 64;
+
 // The variables of a region: what its phis carry.
 /// The execution mask.
 const EM: usize = 0;
@@ -62,7 +65,8 @@ fn kernel(g: &mut Generator<'_>, region: fn(&mut Generator<'_>)) {
 fn any_region(g: &mut Generator<'_>) {
     // A region inside another wrongly takes all channels to be on.
     if g.may_nest() && (!g.under_mask || g.draw.percent(10)) {
-        let habits = Habits::any(&mut g.draw);
+        let is_near_start = g.written() < DOOM_LIMIT;
+        let habits = Habits::any(&mut g.draw, is_near_start);
         region(g, habits);
     }
 }

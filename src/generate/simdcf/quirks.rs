@@ -3,7 +3,7 @@
 
 use crate::generate::choices::Choices;
 
-/// In three groups, by what it takes to make the code conform again.
+/// In groups, by what it takes to make the code conform again.
 #[derive(Clone, Copy)]
 pub enum Quirk {
     // Tidying, which both passes do.
@@ -55,12 +55,15 @@ pub enum Quirk {
     MissingJoin,
     /// A branching join's block has side effects, or code that needs its phis.
     CrowdedJoin,
+
+    // Lowering the whole module.
     Unmask,
     StackCall,
 }
 
 const FIRST_REPAIRED: usize = Quirk::Bitcasts as usize;
 const FIRST_LOWERED: usize = Quirk::OddWidth as usize;
+const FIRST_LOWERING_ALL: usize = Quirk::Unmask as usize;
 const COUNT: usize = Quirk::StackCall as usize + 1;
 
 /// The chance, in percent, of each quirk.
@@ -72,8 +75,9 @@ impl Habits {
         Self::draw(draw, FIRST_REPAIRED)
     }
 
-    pub fn any(draw: &mut Choices<'_>) -> Self {
-        let count = if draw.percent(35) { COUNT } else { FIRST_LOWERED };
+    pub fn any(draw: &mut Choices<'_>, may_lower_all: bool) -> Self {
+        let all = if may_lower_all { COUNT } else { FIRST_LOWERING_ALL };
+        let count = if draw.percent(35) { all } else { FIRST_LOWERED };
         Self::draw(draw, count)
     }
 

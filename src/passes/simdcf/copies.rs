@@ -79,7 +79,8 @@ impl Copier<'_, '_, '_> {
         let is_phi = f.op(inst) == Op::Phi;
         MaskCopy::Value(if Slice::of(f, mask).is_some() {
             let user = self.f.clone_inst(inst, Position::Before(inst));
-            self.pending.push(Use { user, index: 0 });
+            // The second operand of a shuffle gives no lanes, but may be a mask too.
+            self.pending.extend([0, 1].map(|index| Use { user, index }));
             user.into()
         } else if is_phi && is_label(f, block) {
             // Nothing may stand before the join, so the copies are made on the way here.

@@ -1,6 +1,8 @@
 //! Properties of both passes on generated kernels. Their meaning is checked by campaigns and by
 //! the kernels in `corpus/simdcf/`.
 
+mod scrambled;
+
 use lanediff_simulator::text::parse;
 
 use super::*;
@@ -75,7 +77,7 @@ fn the_early_pass_keeps_every_goto_that_conforms() {
 
 macro_rules! corpus {
     ($name:literal) => {
-        parse(include_str!(concat!("../../../corpus/simdcf/", $name, ".ll"))).expect("valid IR")
+        parse(include_str!(concat!("../../../../corpus/simdcf/", $name, ".ll"))).expect("valid IR")
     };
 }
 
@@ -84,6 +86,7 @@ fn only_the_gotos_that_cannot_conform_are_lowered() {
     for (kernel, kept) in [
         (corpus!("upper-channels-on-jump"), 1),
         (corpus!("two-mask-operands"), 1),
+        (corpus!("slice-of-two-masks"), 1),
         (corpus!("struct-phi-of-joins"), 2),
         (corpus!("linearized"), 1),
         (corpus!("join-in-loop-head"), 2),
