@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::cell::Cell;
+use super::cell::{self, Cell};
 use super::lane::ones;
 use super::memory::Object;
 use super::registers::{span, start};
-use super::world::{Demand, PAGE_BYTES, Supplier, World};
+use super::world::{Demand, PAGE_BYTES, Supplier, World, pieces};
 use super::{Choices, Halt, Simulator};
 use crate::ir::Type;
 use crate::lower::{Background, Fault, Reg, Window, Zone};
@@ -21,21 +21,17 @@ const BAD_ADDRESS: &str = "an address is undef or poison";
 const BAD_MASK: &str = "the mask of a memory access is undef or poison";
 const TOO_MUCH: Halt = Halt::Fault(Fault::NotModelled, "touching more than 64 MiB of memory");
 
-/// Cuts `len` bytes at `address` by page: the address, the bytes within its page, and how many
-/// came before.
-fn pieces(address: u64, len: usize) -> impl Iterator<Item = (u64, Range<usize>, usize)> {
-    let mut done = 0;
-    std::iter::from_fn(move || {
-        let (at, before) = (address + done as u64, done);
-        let offset = at as usize % PAGE_BYTES;
-        let count = (len - done).min(PAGE_BYTES - offset);
-        done += count;
-        (count > 0).then_some((at, offset..offset + count, before))
-    })
-}
-
 fn byte_mask(bytes: &Range<usize>) -> u64 {
     ones(bytes.len() as u32) << bytes.start
+}
+
+/// Copies between slices of one length, which is often that of a lane.
+#[inline]
+fn copy_bytes(to: &mut [u8], from: &[u8]) {
+    match from.len() {
+        size @ (1 | 2 | 4 | 8) => cell::put(to, 0, size, cell::get(from, 0, size)),
+        _ => to.copy_from_slice(from),
+    }
 }
 
 /// Records that a buffer must reach this far.
@@ -77,7 +73,6 @@ impl<'a> Simulator<'a> {
 
     /// Makes the bytes of a page at `within` present, from the world and else from the supplier.
     /// The access that they are part of starts at `first`.
-    #[cold]
     fn fetch(
         &mut self,
         outside: &mut Outside<'_>,
@@ -94,7 +89,7 @@ impl<'a> Simulator<'a> {
         let mut open = wanted & !decided(outside.world);
         while open != 0 {
             let byte = page.address + u64::from(open.trailing_zeros());
-            let lane = byte - (byte - first) % size;
+            let lane = byte - ((byte - first) & (size - 1));
             let bits = outside.supplier.supply(outside.world, demand);
             outside.world.seed(lane, &bits.to_le_bytes()[..size as usize]);
             open &= u64::MAX.checked_shl((lane + size - page.address) as u32).unwrap_or(0);
@@ -123,8 +118,10 @@ impl<'a> Simulator<'a> {
                 page = self.memory.touch(&object, at, self.choices).ok_or(TOO_MUCH)?;
             }
             for (registers, memory) in self.registers.planes.iter_mut().zip(&page.planes) {
-                registers[to.start + before..][..within.len()]
-                    .copy_from_slice(&memory[within.clone()]);
+                copy_bytes(
+                    &mut registers[to.start + before..][..within.len()],
+                    &memory[within.clone()],
+                );
             }
         }
         Ok(())
@@ -140,8 +137,10 @@ impl<'a> Simulator<'a> {
         for (at, within, before) in pieces(address, from.len()) {
             let page = self.memory.touch(object, at, self.choices).ok_or(TOO_MUCH)?;
             for (registers, memory) in self.registers.planes.iter().zip(&mut page.planes) {
-                memory[within.clone()]
-                    .copy_from_slice(&registers[from.start + before..][..within.len()]);
+                copy_bytes(
+                    &mut memory[within.clone()],
+                    &registers[from.start + before..][..within.len()],
+                );
             }
             page.present |= byte_mask(&within);
             page.written |= if observed { byte_mask(&within) } else { 0 };

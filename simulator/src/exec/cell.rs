@@ -59,6 +59,7 @@ pub struct Planes<'a> {
 /// A little-endian lane of 1, 2, 4 or 8 bytes.
 #[inline]
 pub(super) fn get(plane: &[u8], at: usize, size: usize) -> u64 {
+    #[inline]
     fn sized<const N: usize>(plane: &[u8], at: usize) -> u64 {
         let mut bytes = [0; 8];
         bytes[..N].copy_from_slice(&plane[at..at + N]);
@@ -111,12 +112,5 @@ impl Planes<'_> {
             unknown: &self.unknown[range.clone()],
             marks: &self.marks[range],
         }
-    }
-
-    /// Whether every byte is fully defined.
-    #[inline]
-    pub fn is_clean(self) -> bool {
-        self.unknown.iter().zip(self.marks).fold(0, |seen, (unknown, marks)| seen | unknown | marks)
-            == 0
     }
 }

@@ -7,7 +7,7 @@
 use bytemuck::Pod;
 
 use super::lane::{Operation, Status};
-use super::registers::Registers;
+use super::registers::{Registers, copy_rows};
 use crate::ir::Flags;
 use crate::lower::{LaneOp, Primitive, Program, ROW_BYTES, Reg};
 
@@ -35,7 +35,7 @@ impl Step {
         let position = |label| program.position(label) as u32;
         let step = |kernel, regs: [Reg; 4], count, other| Self {
             kernel,
-            rows: regs.map(|reg| reg.row),
+            rows: [regs[0].row, regs[1].row, regs[2].row, regs[3].row],
             count,
             other,
         };
@@ -183,14 +183,6 @@ kernels! {
         (u32, u32, u8, 8) (u32, u32, u16, 16) (u32, u32, u64, 64) (u32, u32, u32, 32)
         (u64, u64, u8, 8) (u64, u64, u16, 16) (u64, u64, u32, 32) (u64, u64, u64, 64)
     ]
-}
-
-#[inline(always)]
-fn copy_rows(plane: &mut [u8], to: u32, from: u32, count: u32) {
-    let (rows, _) = plane.as_chunks_mut::<ROW_BYTES>();
-    for row in 0..count as usize {
-        rows[to as usize + row] = rows[from as usize + row];
-    }
 }
 
 /// Runs from `position` for as long as it can, and returns the position of the step it could not.

@@ -1,4 +1,5 @@
-//! The general path of lanewise operations: one lane at a time, with undef and poison.
+//! The general path of lanewise operations. Lanes that are defined, and give a defined result,
+//! go in batches; the rest go one at a time.
 
 use super::cell::{Cell, Marks};
 use super::lane::{self, Operation, Status, Uncertainty, ones};
@@ -6,6 +7,8 @@ use super::{Choices, Halt, Simulator};
 use crate::ir::Flags;
 use crate::lower::{Fault, LaneOp, Reg};
 
+/// How many lanes are unpacked at a time.
+const BATCH: usize = 16;
 const BAD_DIVISION: &str = "division by zero, or signed division that overflows";
 
 impl<'a> Simulator<'a> {
@@ -16,31 +19,46 @@ impl<'a> Simulator<'a> {
         dst: Reg,
         args: [Reg; 3],
     ) -> Result<(), Halt<'a>> {
+        if op == LaneOp::Select && !self.registers.is_dirty(args[0]) {
+            self.select_by_known(dst, args);
+            return Ok(());
+        }
         let operation = Operation {
             op,
             flags,
             from: args[usize::from(op == LaneOp::Select)].bits,
             to: dst.bits,
         };
-        let arity = op.arity();
-        let dirty = args.iter().any(|&arg| self.registers.is_dirty(arg));
-        if !dirty {
-            self.registers.wipe(dst);
-        }
-        for index in 0..dst.lanes as usize {
-            let mut lanes = [Cell::default(); 3];
-            for (lane, &arg) in lanes[..arity].iter_mut().zip(&args) {
-                *lane = self.operand(arg, index);
+        let args = &args[..op.arity()];
+        self.registers.wipe(dst);
+        for first in (0..dst.lanes as usize).step_by(BATCH) {
+            let count = BATCH.min(dst.lanes as usize - first);
+            let (mut values, mut unusual) = ([[0; BATCH]; 3], 0);
+            for (values, &arg) in values.iter_mut().zip(args) {
+                unusual |= self.registers.unpack(arg, first, &mut values[..count]);
             }
-            let result = if !dirty || lanes.iter().all(|lane| lane.is_known()) {
-                self.evaluate(operation, lanes)?
-            } else {
-                self.evaluate_undefined(operation, lanes, index)?
-            };
-            self.registers.set_lane(dst, index, result);
-        }
-        if dirty {
-            self.registers.reflag(dst);
+            let mut results = [0; BATCH];
+            for lane in (0..count).filter(move |lane| unusual >> lane & 1 == 0) {
+                let (bits, status) =
+                    operation.evaluate([values[0][lane], values[1][lane], values[2][lane]]);
+                results[lane] = bits;
+                unusual |= u32::from(status != Status::Exact) << lane;
+            }
+            self.registers.pack(dst, first, &results[..count]);
+            while unusual != 0 {
+                let index = first + unusual.trailing_zeros() as usize;
+                unusual &= unusual - 1;
+                let mut lanes = [Cell::default(); 3];
+                for (lane, &arg) in lanes.iter_mut().zip(args) {
+                    *lane = self.operand(arg, index);
+                }
+                let result = if lanes.iter().all(|lane| lane.is_known()) {
+                    self.evaluate(operation, lanes)?
+                } else {
+                    self.evaluate_undefined(operation, lanes, index)?
+                };
+                self.registers.set_lane(dst, index, result);
+            }
         }
         Ok(())
     }
@@ -70,7 +88,7 @@ impl<'a> Simulator<'a> {
 
     /// The result for the operands' values in this run.
     fn evaluate(&self, operation: Operation, lanes: [Cell; 3]) -> Result<Cell, Halt<'a>> {
-        let (bits, status) = operation.evaluate(lanes.map(|lane| lane.bits));
+        let (bits, status) = operation.evaluate([lanes[0].bits, lanes[1].bits, lanes[2].bits]);
         Ok(match status {
             Status::Loose(unknown) if self.choices == Choices::Every => {
                 Cell { unknown, ..Cell::known(bits) }
@@ -139,8 +157,8 @@ impl<'a> Simulator<'a> {
         let from_nan = lanes.iter().any(|lane| lane.marks == Marks::NAN);
         let unknown = match lane::uncertainty(
             operation,
-            lanes.map(|lane| lane.bits),
-            lanes.map(|lane| lane.unknown),
+            [lanes[0].bits, lanes[1].bits, lanes[2].bits],
+            [lanes[0].unknown, lanes[1].unknown, lanes[2].unknown],
         ) {
             Uncertainty::Bits(unknown) => unknown,
             Uncertainty::Poison if every => return Ok(Cell::POISON),

@@ -49,6 +49,8 @@ pub struct Memory<'a> {
     globals: &'a mut [Option<u32>],
     pub(super) stack: Vec<'a, Object>,
     allocations: u32,
+    /// The page that was touched last, since the lanes of a gather are often neighbours.
+    recent: usize,
 }
 
 impl<'a> Memory<'a> {
@@ -63,7 +65,14 @@ impl<'a> Memory<'a> {
             globals[window(global.address)] = Some(index);
         }
         let (pages, stack) = (Vec::new_in(arena), Vec::new_in(arena));
-        Self { pages, table: hashbrown::HashTable::new_in(arena), globals, stack, allocations: 0 }
+        Self {
+            pages,
+            table: hashbrown::HashTable::new_in(arena),
+            globals,
+            stack,
+            allocations: 0,
+            recent: 0,
+        }
     }
 
     pub(super) fn clear(&mut self) {
@@ -87,6 +96,9 @@ impl<'a> Memory<'a> {
 
     #[inline]
     fn find(&self, address: u64) -> Option<usize> {
+        if self.pages.get(self.recent).is_some_and(|page| page.address == address) {
+            return Some(self.recent);
+        }
         let found = self
             .table
             .find(scramble(address), |&index| self.pages[index as usize].address == address);
@@ -160,6 +172,7 @@ impl<'a> Memory<'a> {
                 index
             }
         };
+        self.recent = index;
         Some(&mut self.pages[index])
     }
 }

@@ -1,8 +1,8 @@
 //! Moving lanes between registers. Undefinedness travels with the bytes.
 
-use super::cell::{Cell, Marks};
-use super::lane::{ones, signed};
-use super::registers::{span, start};
+use super::cell::Marks;
+use super::lane::signed;
+use super::registers::{copy_rows, span, start};
 use super::{Choices, Halt, Simulator};
 use crate::lower::{Fault, IndirectMap, LaneMap, Reg};
 
@@ -165,7 +165,7 @@ impl<'a> Simulator<'a> {
         let (size, count) = (dst.lane_bytes(), new.lanes as usize);
         let dirty = self.registers.is_dirty(old) || self.registers.is_dirty(new);
         let pair = |index| (first_lane(dst) + map.lane(index), first_lane(new) + index);
-        let keep_old = |plane: &mut [u8]| plane.copy_within(span(old), start(dst));
+        let keep_old = |plane: &mut [u8]| copy_rows(plane, dst.row, old.row, dst.rows());
         match (map, mask) {
             (Resolved::Nowhere, _) => self.registers.poison(dst),
             (Resolved::Run(first), None) => self.registers.on_planes(dst, dirty, |plane| {
@@ -178,14 +178,7 @@ impl<'a> Simulator<'a> {
                 move_lanes(plane, size, to.zip(first_lane(new)..));
             }),
             (_, Some(mask)) if !self.registers.is_dirty(mask) && count <= 64 => {
-                let enabled = self
-                    .registers
-                    .get(mask)
-                    .bits
-                    .iter()
-                    .rev()
-                    .fold(0, |bits, &lane| bits << 1 | u64::from(lane));
-                let enabled = if mask.lanes == 1 { enabled * ones(new.lanes) } else { enabled };
+                let enabled = self.registers.predicate_bits(mask, 0, new.lanes);
                 self.registers.on_planes(dst, dirty, |plane| {
                     keep_old(plane);
                     let rest = std::iter::successors(Some(enabled), |bits| {
@@ -223,22 +216,39 @@ impl<'a> Simulator<'a> {
         }
     }
 
+    /// `select` on a clean condition only moves lanes.
+    pub(super) fn select_by_known(&mut self, dst: Reg, [condition, if_true, if_false]: [Reg; 3]) {
+        let dirty = self.registers.is_dirty(if_true) || self.registers.is_dirty(if_false);
+        let source = |reg: Reg, index| first_lane(reg) + if reg.lanes == 1 { 0 } else { index };
+        for first in (0..dst.lanes).step_by(64) {
+            let count = (dst.lanes - first).min(64);
+            let taken = self.registers.predicate_bits(condition, first, count);
+            self.registers.on_planes(dst, dirty, |plane| {
+                let pair = |lane: u32| {
+                    let (index, arm) = (
+                        (first + lane) as usize,
+                        if taken >> lane & 1 != 0 { if_true } else { if_false },
+                    );
+                    (first_lane(dst) + index, source(arm, index))
+                };
+                move_lanes(plane, dst.lane_bytes(), (0..count).map(pair));
+            });
+        }
+    }
+
     pub(super) fn repack(&mut self, dst: Reg, src: Reg) {
         self.registers.wipe(dst);
-        if src.bits == 1
-            && src.lanes <= 64
-            && dst.lanes == 1
-            && dst.bits <= 64
-            && !self.registers.is_dirty(src)
-        {
-            let packed = self
-                .registers
-                .get(src)
-                .bits
-                .iter()
-                .rev()
-                .fold(0, |bits, &lane| bits << 1 | u64::from(lane));
-            return self.registers.set_lane(dst, 0, Cell::known(packed & ones(dst.bits)));
+        let (is_word, is_predicate) = (
+            |reg: Reg| reg.lanes == 1 && reg.bits <= 64,
+            |reg: Reg| reg.bits == 1 && reg.lanes <= 64,
+        );
+        if !self.registers.is_dirty(src) && is_predicate(src) && is_word(dst) {
+            let packed = self.registers.predicate_bits(src, 0, src.lanes);
+            return self.registers.set_values(dst, |_| packed);
+        }
+        if !self.registers.is_dirty(src) && is_word(src) && is_predicate(dst) {
+            let packed = self.registers.lane(src, 0).bits;
+            return self.registers.set_values(dst, |lane| packed >> lane);
         }
         // The byte and bit, in the whole file, of each bit of a register.
         let places = |reg: Reg| {

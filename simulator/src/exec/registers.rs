@@ -35,6 +35,31 @@ pub(super) fn span(reg: Reg) -> std::ops::Range<usize> {
     start(reg)..start(reg) + reg.bytes()
 }
 
+/// Copies whole rows within a plane, which for a register or two beats a call to `memmove`.
+#[inline]
+pub(super) fn copy_rows(plane: &mut [u8], to: u32, from: u32, count: u32) {
+    let (rows, _) = plane.as_chunks_mut::<ROW_BYTES>();
+    for row in 0..count as usize {
+        rows[to as usize + row] = rows[from as usize + row];
+    }
+}
+
+#[inline]
+fn fill_lanes(bytes: &mut [u8], size: usize, lane: impl FnMut(usize) -> u64) {
+    #[inline]
+    fn sized<const N: usize>(bytes: &mut [u8], mut lane: impl FnMut(usize) -> u64) {
+        for (index, slot) in bytes.as_chunks_mut::<N>().0.iter_mut().enumerate() {
+            slot.copy_from_slice(&lane(index).to_le_bytes()[..N]);
+        }
+    }
+    match size {
+        1 => sized::<1>(bytes, lane),
+        2 => sized::<2>(bytes, lane),
+        4 => sized::<4>(bytes, lane),
+        _ => sized::<8>(bytes, lane),
+    }
+}
+
 impl<'a> Registers<'a> {
     pub(super) fn new(arena: &'a Bump, rows: u32) -> Self {
         // Two more: one always clean, for steps that name no register, and a spare.
@@ -74,12 +99,71 @@ impl<'a> Registers<'a> {
         }
     }
 
+    /// Reads the values of up to 32 lanes from `first`, and returns a bit for each that is not
+    /// fully defined. A register of one lane gives it for every index.
+    #[inline]
+    pub(super) fn unpack(&self, reg: Reg, first: usize, values: &mut [u64]) -> u32 {
+        #[inline]
+        fn sized<const N: usize>(planes: Planes<'_>, dirty: bool, values: &mut [u64]) -> u32 {
+            let lanes = |plane| <[u8]>::as_chunks::<N>(plane).0.iter();
+            for (value, lane) in values.iter_mut().zip(lanes(planes.bits)) {
+                *value = cell::get(lane, 0, N);
+            }
+            let undefined = lanes(planes.unknown).zip(lanes(planes.marks)).take(if dirty {
+                values.len()
+            } else {
+                0
+            });
+            undefined
+                .enumerate()
+                .fold(0, |bits, (lane, pair)| bits | u32::from(pair != (&[0; N], &[0; N])) << lane)
+        }
+        if reg.lanes == 1 {
+            let lane = self.lane(reg, 0);
+            values.fill(lane.bits);
+            return if lane.is_known() { 0 } else { ones(values.len() as u32) as u32 };
+        }
+        let (size, dirty) = (reg.lane_bytes(), self.is_dirty(reg));
+        let planes = self.all().slice(start(reg) + first * size..span(reg).end);
+        match size {
+            1 => sized::<1>(planes, dirty, values),
+            2 => sized::<2>(planes, dirty, values),
+            4 => sized::<4>(planes, dirty, values),
+            _ => sized::<8>(planes, dirty, values),
+        }
+    }
+
+    /// Up to 64 lanes of a clean predicate, as bits. One of a single lane gives it for all.
+    #[inline]
+    pub(super) fn predicate_bits(&self, reg: Reg, first: u32, count: u32) -> u64 {
+        let lanes = &self.planes[0][start(reg) + first as usize * usize::from(reg.lanes != 1)..];
+        if reg.lanes == 1 {
+            return u64::from(lanes[0]) * ones(count);
+        }
+        // The product gathers the low bit of each byte in its top byte.
+        let eight = |lanes: &[u8; 8]| {
+            (u64::from_le_bytes(*lanes) & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080)
+                >> 56
+        };
+        let groups = lanes.as_chunks().0[..count.div_ceil(8) as usize].iter().rev();
+        groups.fold(0, |bits, lanes| bits << 8 | eight(lanes)) & ones(count)
+    }
+
+    /// Writes the values of lanes from `first`.
+    #[inline]
+    pub(super) fn pack(&mut self, reg: Reg, first: usize, values: &[u64]) {
+        let size = reg.lane_bytes();
+        let bytes = &mut self.planes[0][start(reg) + first * size..][..values.len() * size];
+        fill_lanes(bytes, size, |index| values[index]);
+    }
+
     /// Makes a register clean, ready for [`Self::set_lane`] or for values alone to be written.
     #[inline]
     pub(super) fn wipe(&mut self, reg: Reg) {
         if std::mem::take(&mut self.dirty[reg.row as usize]) {
-            self.planes[1][span(reg)].fill(0);
-            self.planes[2][span(reg)].fill(0);
+            let rows = start(reg)..start(reg) + reg.rows() as usize * ROW_BYTES;
+            self.planes[1][rows.clone()].fill(0);
+            self.planes[2][rows].fill(0);
         }
     }
 
@@ -99,7 +183,14 @@ impl<'a> Registers<'a> {
     /// Sets the flag of a register whose planes were written directly.
     #[inline]
     pub(super) fn reflag(&mut self, reg: Reg) {
-        self.dirty[reg.row as usize] = !self.get(reg).is_clean();
+        // Nothing writes the padding of a register, so whole rows can be tested.
+        let rows = reg.row as usize..(reg.row + reg.rows()) as usize;
+        let words =
+            |plane: usize| &bytemuck::cast_slice::<u8, [u64; 8]>(self.planes[plane])[rows.clone()];
+        let any = |(unknown, marks): (&[u64; 8], &[u64; 8])| {
+            (0..8).fold(0, |seen, i| seen | unknown[i] | marks[i]) != 0
+        };
+        self.dirty[reg.row as usize] = words(1).iter().zip(words(2)).any(any);
     }
 
     /// Applies a movement of bytes into `dst` to each plane that it matters on.
@@ -118,7 +209,9 @@ impl<'a> Registers<'a> {
     }
 
     pub(super) fn copy(&mut self, dst: Reg, src: Reg) {
-        self.on_planes(dst, self.is_dirty(src), |plane| plane.copy_within(span(src), start(dst)));
+        self.on_planes(dst, self.is_dirty(src), |plane| {
+            copy_rows(plane, dst.row, src.row, dst.rows())
+        });
     }
 
     pub(super) fn poison(&mut self, reg: Reg) {
@@ -141,18 +234,8 @@ impl<'a> Registers<'a> {
     /// Fills a register with defined lanes.
     #[inline]
     pub(super) fn set_values(&mut self, reg: Reg, mut lane: impl FnMut(usize) -> u64) {
-        fn sized<const N: usize>(bytes: &mut [u8], mask: u64, mut lane: impl FnMut(usize) -> u64) {
-            for (index, slot) in bytes.as_chunks_mut::<N>().0.iter_mut().enumerate() {
-                slot.copy_from_slice(&(lane(index) & mask).to_le_bytes()[..N]);
-            }
-        }
-        let (bytes, mask) = (&mut self.planes[0][span(reg)], ones(reg.bits.min(64)));
-        match reg.lane_bytes() {
-            1 => sized::<1>(bytes, mask, &mut lane),
-            2 => sized::<2>(bytes, mask, &mut lane),
-            4 => sized::<4>(bytes, mask, &mut lane),
-            _ => sized::<8>(bytes, mask, &mut lane),
-        }
+        let mask = ones(reg.bits.min(64));
+        fill_lanes(&mut self.planes[0][span(reg)], reg.lane_bytes(), |index| lane(index) & mask);
     }
 
     /// Gives a constant register its content.

@@ -77,15 +77,30 @@ impl World {
 
     /// Decides the first content of the bytes at `address`, unless it is decided already.
     pub fn seed(&mut self, address: u64, bytes: &[u8]) {
-        for (address, &byte) in (address..).zip(bytes) {
+        for (at, within, before) in pieces(address, bytes.len()) {
             let blank = Seed { bytes: [0; PAGE_BYTES], decided: 0 };
-            let seed = self.seeds.entry(address / PAGE_BYTES as u64).or_insert(blank);
-            let offset = address as usize % PAGE_BYTES;
-            if seed.decided >> offset & 1 == 0 {
-                (seed.bytes[offset], seed.decided) = (byte, seed.decided | 1 << offset);
+            let seed = self.seeds.entry(at / PAGE_BYTES as u64).or_insert(blank);
+            for (offset, &byte) in within.zip(&bytes[before..]) {
+                if seed.decided >> offset & 1 == 0 {
+                    (seed.bytes[offset], seed.decided) = (byte, seed.decided | 1 << offset);
+                }
             }
         }
     }
+}
+
+/// Cuts `len` bytes at `address` by page: the address, the bytes within its page, and how many
+/// came before.
+#[inline]
+pub(super) fn pieces(address: u64, len: usize) -> impl Iterator<Item = (u64, Range<usize>, usize)> {
+    let mut done = 0;
+    std::iter::from_fn(move || {
+        let (at, before) = (address + done as u64, done);
+        let offset = at as usize % PAGE_BYTES;
+        let count = (len - done).min(PAGE_BYTES - offset);
+        done += count;
+        (count > 0).then_some((at, offset..offset + count, before))
+    })
 }
 
 /// Who reads memory that nothing has read before.

@@ -80,7 +80,7 @@ impl<'a> Lowerer<'a, '_> {
     #[inline]
     pub(super) fn lanewise(&mut self, op: LaneOp, flags: Flags, bits: u32, args: &[Reg]) -> Reg {
         debug_assert_eq!(args.len(), op.arity());
-        let args = std::array::from_fn::<_, 3, _>(|i| args[i.min(args.len() - 1)]);
+        let args = [args[0], args[args.len() / 2], args[args.len() - 1]];
         let dst = self.fresh(args[0].lanes.max(args[1].lanes).max(args[2].lanes), bits);
         if bits.max(args[0].bits) > 64 {
             self.stop(Fault::NotModelled, "arithmetic on integers wider than 64 bits");

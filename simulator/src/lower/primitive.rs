@@ -21,7 +21,7 @@ impl Reg {
     /// The bytes that one lane takes.
     #[inline]
     pub fn lane_bytes(self) -> usize {
-        self.bits.div_ceil(8).next_power_of_two() as usize
+        1 << (u32::BITS - (self.bits.saturating_sub(1) >> 3).leading_zeros())
     }
 
     /// The bytes that all lanes take.
@@ -247,7 +247,7 @@ pub enum Callee {
 #[derive(Clone, Copy, Debug)]
 #[expect(missing_docs, reason = "each variant explains its fields")]
 pub enum Primitive<'a> {
-    /// `dst[i] = op(args[..][i])`. An operand of one lane serves every lane.
+    /// `dst[i] = op(args[..][i])`. An operand of one lane serves every lane. `dst` is none of them.
     Lanewise {
         op: LaneOp,
         flags: Flags,

@@ -4,7 +4,7 @@ use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
 use super::{Lowered, Lowerer, NotModelled, Reg};
-use crate::ir::{Type, Value};
+use crate::ir::{Type, TypeKind, Value};
 
 /// The most leaves that an aggregate value may have.
 const MAX_LEAVES: usize = 1 << 16;
@@ -62,6 +62,10 @@ impl<'a> Lowerer<'a, '_> {
     /// The type of each leaf, and its offset in memory.
     pub(super) fn leaves(&self, ty: Type) -> Lowered<'a, SmallVec<[(Type, u64); 4]>> {
         let mut leaves = SmallVec::new();
+        if !ty.is_aggregate() {
+            leaves.extend((ty != Type::VOID).then_some((ty, 0)));
+            return Ok(leaves);
+        }
         let mut pending: SmallVec<[_; 4]> = smallvec::smallvec![(ty, 0)];
         let mut visited = 0;
         while let Some((ty, offset)) = pending.pop() {
@@ -73,15 +77,22 @@ impl<'a> Lowerer<'a, '_> {
                     let within = self.module.layout.member_offset(ty, index).unwrap_or(0);
                     Some((ty.member(index)?, offset + within))
                 }));
-            } else if ty != Type::VOID {
+            } else {
                 leaves.push((ty, offset));
             }
         }
         Ok(leaves)
     }
 
+    #[inline]
     pub(super) fn leaf_types(&self, ty: Type) -> Lowered<'a, SmallVec<[Type; 4]>> {
-        Ok(self.leaves(ty)?.into_iter().map(|(ty, _)| ty).collect())
+        match ty.kind() {
+            // A goto's result, for one: no offsets need be worked out.
+            TypeKind::Struct { fields, .. } if !fields.iter().any(|field| field.is_aggregate()) => {
+                Ok(fields.into())
+            }
+            _ => Ok(self.leaves(ty)?.iter().map(|leaf| leaf.0).collect()),
+        }
     }
 
     /// A value made of these leaves.

@@ -59,6 +59,8 @@ pub(super) struct Search<'a> {
     /// Feeds memory.
     memory: SmallRng,
     lanes_supplied: u64,
+    /// The position and type of the last read, and its [`Self::memory_style`].
+    last_read: Option<(usize, Type, Option<Style>)>,
 }
 
 impl<'a> Search<'a> {
@@ -75,6 +77,7 @@ impl<'a> Search<'a> {
             parents,
             memory,
             lanes_supplied: 0,
+            last_read: None,
         }
     }
 
@@ -144,6 +147,7 @@ impl<'a> Search<'a> {
         world.clear();
         let memory = self.memory_gene();
         (self.memory, self.lanes_supplied) = (SmallRng::seed_from_u64(memory.seed), 0);
+        self.last_read = None;
         world.sets_globals = memory.seed & 7 != 0;
         world.call_seed = memory.seed >> 32 | u64::from(memory.mood == Mood::Tame);
         let program = self.programs[0];
@@ -171,6 +175,18 @@ impl<'a> Search<'a> {
                 &mut rng,
             );
         }
+    }
+
+    /// The style of all that one instruction reads; none if it reads addresses.
+    fn memory_style(&self, position: usize, ty: Type, width: u32) -> Option<Style> {
+        let role = match self.programs[0].code.get(position) {
+            Some(Primitive::Load { dst, .. }) => self.role(*dst),
+            _ => Role::Data,
+        };
+        let Gene { mood, seed } = self.memory_gene();
+        let mut rng = SmallRng::seed_from_u64(scramble(seed) ^ position as u64);
+        let is_address = ty.is_pointer() || (width >= 32 && role.is_address(&mut rng));
+        (!is_address).then(|| Style::pick(mood, role, ty, 0, &mut rng))
     }
 
     /// A pointer argument: mostly into the middle of a buffer of its own.
@@ -229,21 +245,19 @@ impl<'a> Search<'a> {
 impl Supplier for Search<'_> {
     fn supply(&mut self, world: &mut World, demand: Demand) -> u64 {
         let Demand { element: ty, bits: width, position } = demand;
-        let role = match self.programs[0].code.get(position) {
-            Some(Primitive::Load { dst, .. }) => self.role(*dst),
-            _ => Role::Data,
+        let ty =
+            if ty.is_pointer() || ty.lane_bits() == Some(width) { ty } else { Type::int(width) };
+        let style = match self.last_read {
+            Some((last, last_type, style)) if (last, last_type) == (position, ty) => style,
+            _ => self.memory_style(position, ty, width),
         };
-        // All that one instruction reads has one style, as an argument does.
-        let Gene { mood, seed } = self.memory_gene();
-        let mut styler = SmallRng::seed_from_u64(scramble(seed) ^ position as u64);
+        self.last_read = Some((position, ty, style));
         self.lanes_supplied += 1;
-        if ty.is_pointer() || (width >= 32 && role.is_address(&mut styler)) {
+        let Some(style) = style else {
             // Linked structures have to end somewhere.
             let ends = self.allows_null && world.buffers.len() > 32 && self.memory.random_bool(0.5);
             return if ends { 0 } else { world.add_buffer(width, 0).unwrap_or(0) };
-        }
-        let ty = if ty.lane_bits() == Some(width) { ty } else { Type::int(width) };
-        let style = Style::pick(mood, role, ty, 0, &mut styler);
+        };
         Values { style, ty, width, programs: self.programs }
             .lane(self.lanes_supplied - 1, &mut self.memory)
     }

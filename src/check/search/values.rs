@@ -119,10 +119,10 @@ impl Values<'_> {
         let first = bytes.len();
         // Room to write whole words, whatever the lane size.
         bytes.resize(first + reg.bytes() + 8, 0);
+        let size = reg.lane_bytes();
         if matches!(self.style, Style::Random) && reg.is_dense() {
-            rng.fill_bytes(&mut bytes[first..]);
+            bytes[first..].as_chunks_mut().0.fill_with(|| rng.next_u64().to_le_bytes());
         } else {
-            let size = reg.lane_bytes();
             for lane in 0..reg.lanes as usize {
                 bytes[first + lane * size..][..8]
                     .copy_from_slice(&self.lane(lane as u64, rng).to_le_bytes());
