@@ -63,12 +63,10 @@ impl<'a> Duel<'a> {
         if let Err(halt) = old.end {
             return Showing::Skipped(halt, old.position);
         }
-        let least = if self.first_element_is_readable { 8 } else { 0 };
-        let needed = world
-            .buffers
-            .iter()
-            .map(|it| it.needed.start..it.needed.end.max(it.extent.end.min(it.address + least)));
-        let needed: SmallVec<[_; 8]> = needed.collect();
+        if self.first_element_is_readable {
+            self.need_first_elements(world);
+        }
+        let needed: SmallVec<[_; 8]> = world.buffers.iter().map(|it| it.needed.clone()).collect();
         let showing = self.judge(old, world, supplier);
         let overreaches = world
             .buffers
@@ -84,6 +82,20 @@ impl<'a> Duel<'a> {
         }
         let old = self.run_before(world, supplier, 0);
         if old.end.is_ok() { self.judge(old, world, supplier) } else { showing }
+    }
+
+    /// Keeps an element readable wherever a pointer that was passed in points.
+    fn need_first_elements(&self, world: &mut World) {
+        const LARGEST_ELEMENT: u64 = 8;
+        let mut pointers: SmallVec<[u64; 16]> = world.buffers.iter().map(|it| it.address).collect();
+        for (_, leaf) in self.before.program().arguments {
+            let lanes = if leaf.ty.is_pointer() { leaf.reg.lanes as usize } else { 0 };
+            pointers
+                .extend((0..lanes).map(|lane| self.before.registers().lane(leaf.reg, lane).bits));
+        }
+        for pointer in pointers {
+            world.need(pointer..pointer.saturating_add(LARGEST_ELEMENT));
+        }
     }
 
     fn run_before(
@@ -141,7 +153,7 @@ impl<'a> Duel<'a> {
         supplier: &mut dyn Supplier,
     ) -> Option<Flaw<'a>> {
         // No pass makes code this much slower, so one that has not ended by then never will.
-        let steps = old.steps.saturating_mul(1000).saturating_add(1_000_000);
+        let steps = old.steps.saturating_mul(1000).saturating_add(self.steps.min(1_000_000));
         let mut first_doubt = None::<Doubt<'a>>;
         for (round, fill) in FILLS.into_iter().enumerate() {
             let new = self.after.run(

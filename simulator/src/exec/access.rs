@@ -9,7 +9,7 @@ use super::registers::{span, start};
 use super::world::{Demand, PAGE_BYTES, Supplier, World, pieces};
 use super::{Choices, Halt, Simulator};
 use crate::ir::Type;
-use crate::lower::{Background, Fault, Reg, Window, Zone};
+use crate::lower::{Background, Fault, Reg};
 
 /// The input of a run.
 pub(super) struct Outside<'w> {
@@ -31,14 +31,6 @@ fn copy_bytes(to: &mut [u8], from: &[u8]) {
     match from.len() {
         size @ (1 | 2 | 4 | 8) => cell::put(to, 0, size, cell::get(from, 0, size)),
         _ => to.copy_from_slice(from),
-    }
-}
-
-/// Records that a buffer must reach this far.
-fn need(world: &mut World, range: Range<u64>) {
-    if let Some(Window { zone: Zone::Buffer, index }) = Window::of(range.start) {
-        let needed = &mut world.buffers[index as usize].needed;
-        *needed = needed.start.min(range.start)..needed.end.max(range.end);
     }
 }
 
@@ -64,7 +56,7 @@ impl<'a> Simulator<'a> {
             Some(_) if address & (align - 1) != 0 => "the access is misaligned",
             Some(object) if store && !object.writable => "a constant is stored to",
             Some(object) => {
-                need(world, address..address + len);
+                world.need(address..address + len);
                 return Ok(object);
             }
         };
@@ -310,7 +302,7 @@ impl<'a> Simulator<'a> {
             let decided = !to.is_poison() && (to.unknown == 0 || self.choices != Choices::Every);
             let result = if decided && (inside || range.is_empty()) { to } else { Cell::POISON };
             if decided && inside && !range.is_empty() {
-                need(world, range);
+                world.need(range);
             }
             self.registers.set_lane(dst, lane, result);
         }

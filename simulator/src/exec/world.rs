@@ -75,6 +75,17 @@ impl World {
         Some(address)
     }
 
+    /// Records that the buffer which these addresses are in, if any, must hold them.
+    #[inline]
+    pub fn need(&mut self, range: Range<u64>) {
+        if let Some(Window { zone: Zone::Buffer, index }) = Window::of(range.start)
+            && let Some(Buffer { needed, extent, .. }) = self.buffers.get_mut(index as usize)
+        {
+            *needed = needed.start.min(range.start.max(extent.start))
+                ..needed.end.max(range.end.min(extent.end));
+        }
+    }
+
     /// Decides the first content of the bytes at `address`, unless it is decided already.
     pub fn seed(&mut self, address: u64, bytes: &[u8]) {
         for (at, within, before) in pieces(address, bytes.len()) {

@@ -237,7 +237,7 @@ impl<'a> Search<'a> {
             return other + skew;
         }
         let address = world.add_buffer(leaf.reg.bits, skew).unwrap_or(0);
-        shareable.extend((may_share && address != 0).then_some(address - skew));
+        shareable.extend((may_share && address != 0).then(|| address - skew));
         address
     }
 }
