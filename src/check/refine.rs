@@ -93,7 +93,7 @@ impl Refinement {
             return Fit::Allowed;
         }
         if new.is_poison() {
-            let replaces_undef = self.genx && old.unknown != 0 && old.marks != Marks::NAN;
+            let replaces_undef = self.genx && old.stems_from_undef();
             return if replaces_undef { Fit::Allowed } else { Fit::Undefined };
         }
         let blameless = if self.nan_payloads || new.marks == Marks::NAN { new.unknown } else { 0 };
@@ -112,8 +112,8 @@ fn plainly_allowed(before: Planes<'_>, after: Planes<'_>) -> bool {
     let old = before.bits.iter().zip(before.unknown).zip(before.marks);
     let new = after.bits.iter().zip(after.unknown).zip(after.marks);
     let suspect = old.zip(new).map(|(((old, free), old_marks), ((new, open), new_marks))| {
-        let binds = if *old_marks == Marks::POISON.bits() { 0 } else { u8::MAX };
-        (((old ^ new) | open) & !free | old_marks | new_marks) & binds
+        let binds = if old_marks & Marks::POISON.bits() != 0 { 0 } else { u8::MAX };
+        (((old ^ new) | open) & !free | (old_marks | new_marks) & !Marks::FROM_UNDEF.bits()) & binds
     });
     suspect.fold(0, |any, byte| any | byte) == 0
 }

@@ -69,6 +69,13 @@ fn undef_may_become_anything_but_poison() {
     check(UNARY, "ret i8 poison", "ret i8 undef", Agrees);
     check(UNARY, "ret i8 undef", "ret i8 poison", Differs(NewUndefined));
     check_in(GENX, UNARY, "ret i8 undef", "ret i8 poison", Agrees);
+    // Once poison has replaced an undef, folding may spread it. Known bits still bind a value.
+    let widened =
+        "%w = zext i8 undef to i16; %h = lshr i16 %w, 8; %r = trunc i16 %h to i8; ret i8 %r";
+    check_in(GENX, UNARY, widened, "ret i8 poison", Agrees);
+    check_in(GENX, UNARY, widened, "ret i8 1", Differs(WrongValue));
+    check(UNARY, widened, "ret i8 poison", Differs(NewUndefined));
+    check_in(GENX, UNARY, "ret i8 %x", "ret i8 poison", Differs(NewUndefined));
     check_in(
         GENX,
         UNARY,

@@ -8,6 +8,9 @@ bitflags::bitflags! {
         const POISON = 1;
         /// It is part of a NaN that arithmetic made.
         const NAN = 2;
+        /// It was computed from undef in a GenX module, where poison may replace that undef. So it
+        /// may be poison, however many of its bits are known.
+        const FROM_UNDEF = 4;
     }
 }
 
@@ -18,7 +21,7 @@ pub struct Cell {
     pub bits: u64,
     /// The bits that another choice of undef, `freeze` or NaN payload might change.
     pub unknown: u64,
-    /// `POISON` if any byte is; `NAN` if all are.
+    /// `NAN` if all its bytes have it; the others if any has.
     pub marks: Marks,
 }
 
@@ -36,6 +39,18 @@ impl Cell {
     #[inline]
     pub fn is_poison(self) -> bool {
         self.marks.contains(Marks::POISON)
+    }
+
+    /// Whether GenX's rules let poison replace it.
+    #[inline]
+    pub fn stems_from_undef(self) -> bool {
+        self.marks.contains(Marks::FROM_UNDEF) || (self.unknown != 0 && self.marks != Marks::NAN)
+    }
+
+    /// Whether it is fully defined, and has no marks.
+    #[inline]
+    pub fn is_plain(self) -> bool {
+        self.unknown == 0 && self.marks.is_empty()
     }
 
     /// Whether it is neither poison nor in any part unknown.
@@ -99,6 +114,7 @@ impl Planes<'_> {
         let (bytes, mut marks) = (get(self.marks, at, size), Marks::empty());
         if bytes != 0 {
             marks.set(Marks::POISON, bytes & spread(Marks::POISON) != 0);
+            marks.set(Marks::FROM_UNDEF, bytes & spread(Marks::FROM_UNDEF) != 0);
             marks.set(Marks::NAN, bytes == spread(Marks::NAN) >> (64 - 8 * size));
         }
         Cell { bits: get(self.bits, at, size), unknown: get(self.unknown, at, size), marks }

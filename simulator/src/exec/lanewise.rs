@@ -11,6 +11,15 @@ use crate::lower::{Fault, LaneOp, Reg};
 const BATCH: usize = 16;
 const BAD_DIVISION: &str = "division by zero, or signed division that overflows";
 
+/// Whether the result would be poison if poison replaced the undef behind an operand.
+fn spreads_undef(op: LaneOp, lanes: [Cell; 3]) -> bool {
+    match op {
+        LaneOp::Freeze => false,
+        LaneOp::Select => lanes[0].stems_from_undef(),
+        _ => lanes.iter().any(|lane| lane.stems_from_undef()),
+    }
+}
+
 impl<'a> Simulator<'a> {
     pub(super) fn lanewise(
         &mut self,
@@ -52,11 +61,14 @@ impl<'a> Simulator<'a> {
                 for (lane, &arg) in lanes.iter_mut().zip(args) {
                     *lane = self.operand(arg, index);
                 }
-                let result = if lanes.iter().all(|lane| lane.is_known()) {
+                let mut result = if lanes.iter().all(|lane| lane.is_plain()) {
                     self.evaluate(operation, lanes)?
                 } else {
                     self.evaluate_undefined(operation, lanes, index)?
                 };
+                if self.program.genx && result.marks.is_empty() && spreads_undef(op, lanes) {
+                    result.marks = Marks::FROM_UNDEF;
+                }
                 self.registers.set_lane(dst, index, result);
             }
         }

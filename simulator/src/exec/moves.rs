@@ -265,7 +265,7 @@ impl<'a> Simulator<'a> {
             let (value, open) = if poison != 0 && as_undef {
                 (choices.undef(from as u64) as u8, u8::MAX)
             } else {
-                marks[to] |= poison;
+                marks[to] |= marks[from] & !Marks::NAN.bits();
                 (values[from], unknown[from])
             };
             values[to] |= (value >> from_bit & 1) << to_bit;

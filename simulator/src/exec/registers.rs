@@ -121,7 +121,7 @@ impl<'a> Registers<'a> {
         if reg.lanes == 1 {
             let lane = self.lane(reg, 0);
             values.fill(lane.bits);
-            return if lane.is_known() { 0 } else { ones(values.len() as u32) as u32 };
+            return if lane.is_plain() { 0 } else { ones(values.len() as u32) as u32 };
         }
         let (size, dirty) = (reg.lane_bytes(), self.is_dirty(reg));
         let planes = self.all().slice(start(reg) + first * size..span(reg).end);
@@ -173,7 +173,7 @@ impl<'a> Registers<'a> {
         let size = reg.lane_bytes();
         let at = start(reg) + index * size;
         cell::put(self.planes[0], at, size, lane.bits);
-        self.dirty[reg.row as usize] |= lane.unknown != 0 || !lane.marks.is_empty();
+        self.dirty[reg.row as usize] |= !lane.is_plain();
         if self.is_dirty(reg) {
             cell::put(self.planes[1], at, size, lane.unknown);
             cell::put(self.planes[2], at, size, cell::spread(lane.marks));
