@@ -77,8 +77,14 @@ pub fn any(g: &mut Generator<'_>, element: Type) -> Index {
 
 fn simple(g: &mut Generator<'_>, element: Type) -> Index {
     let ty = g.varying(element);
-    match g.draw.below(10) {
+    match g.draw.below(11) {
         0..5 => run(g, element),
+        8 => {
+            let bits = block_bits(g);
+            let (start, pattern) = (start(g, element, bits), block_pattern(g, element, bits));
+            let sum = exact(g, BinaryOp::Add, start, pattern);
+            block_part(g, sum, bits)
+        }
         5 => pattern(g, element),
         6 => wrapping_bytes(g, element),
         7 => {
@@ -152,6 +158,35 @@ fn run(g: &mut Generator<'_>, element: Type) -> Index {
     Index { value, min: 0, max: start.max + pattern.max }
 }
 
+/// The size, as a power of two, of a block that just holds the gang.
+fn block_bits(g: &mut Generator<'_>) -> i64 {
+    g.ispc().target.lanes.ilog2().into()
+}
+
+/// Lanes that fill a block, or of which the last is just past it.
+fn block_pattern(g: &mut Generator<'_>, element: Type, bits: i64) -> Index {
+    let (first, ty) = (g.draw.pick(&[0, 0, 1]), g.varying(element));
+    let value = if g.draw.percent(70) {
+        ramp(g, element, first, 1)
+    } else {
+        g.lanewise(ty, |_, random| Lane::Bits(random % ((1 << bits) + first as u64)))
+    };
+    Index { value, min: 0, max: 1 << bits }
+}
+
+/// The number of an index's block, the block's start, or the place within it. It is uniform or
+/// linear only if the lanes keep to one block.
+fn block_part(g: &mut Generator<'_>, index: Index, bits: i64) -> Index {
+    let bits = bits + g.draw.pick(&[0, 0, 1]);
+    let (op, right) = g.draw.pick(&[
+        (BinaryOp::AShr, bits),
+        (BinaryOp::LShr, bits),
+        (BinaryOp::And, -1 << bits),
+        (BinaryOp::And, (1 << bits) - 1),
+    ]);
+    Index { value: g.build().binary_int(op, index.value, right), min: 0, ..index }
+}
+
 /// Adjacent lanes from a multiple of 64 on.
 pub fn aligned_run(g: &mut Generator<'_>) -> Index {
     let (start, max) = (start(g, Type::I32, 6), i64::from(g.ispc().target.lanes) - 1);
@@ -199,7 +234,12 @@ fn counted(g: &mut Generator<'_>, element: Type) -> Index {
     let value = g.repeat(first.value, |g, value| {
         let current = Index { value, max, ..first };
         if g.draw.percent(60) {
-            let index = if g.draw.percent(40) { disturb(g, current) } else { current };
+            let bits = block_bits(g);
+            let index = match g.draw.below(4) {
+                2 => block_part(g, current, bits),
+                3 => disturb(g, current),
+                _ => current,
+            };
             let data = g.draw.pick(super::ELEMENTS);
             let (addresses, active) =
                 (super::address::of_index(g, data, index), super::active_lanes(g, false));
@@ -227,7 +267,20 @@ fn disturb(g: &mut Generator<'_>, index: Index) -> Index {
         max: if mask < 0 { index.max } else { mask },
     };
     let small = index.min.abs().max(index.max) <= LIMIT / 4;
-    match g.draw.below(12) {
+    match g.draw.below(13) {
+        // A variable and a constant that are both huge, and cancel.
+        12 => {
+            let bias = g.draw.pick(&[1 << 29, 1 << 30, 1 << 28]);
+            let biased = g.build().binary_int(BinaryOp::Add, index.value, bias);
+            let value = g.build().value(Op::Freeze, ty, &[biased]);
+            let back = number(g, index, -bias);
+            exact(
+                g,
+                BinaryOp::Add,
+                Index { value, min: index.min + bias, max: index.max + bias },
+                back,
+            )
+        }
         0..2 if small => {
             let (op, by) = (g.draw.pick(&[BinaryOp::Add, BinaryOp::Sub]), g.draw.signed(-9..=20));
             let by = number(g, index, by.into());

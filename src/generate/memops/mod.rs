@@ -216,7 +216,8 @@ fn across_a_wrap(g: &mut Generator<'_>) {
     let active = g.build().icmp(side, wrapped, Value::Zero(narrow));
     let flags = if beyond { index::signed_flags(g) } else { Flags::empty() };
     let index = g.build().flagged(Op::Binary(BinaryOp::Add), flags, narrow, &[start, steps]);
-    let extended = g.build().cast(if signed { CastOp::SExt } else { CastOp::ZExt }, index, wide);
+    let ty = if g.draw.percent(40) { narrow } else { wide };
+    let extended = g.build().cast(if signed { CastOp::SExt } else { CastOp::ZExt }, index, ty);
     let wrap_at = (if beyond { 0 } else { 1 << 32 }) - (if signed { 1 << 31 } else { 0 });
     let value = g.build().binary_int(BinaryOp::Sub, extended, wrap_at);
     let addresses = address::of_index(g, element, Index { value, min: -reach, max: 2 * reach });
