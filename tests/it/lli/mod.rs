@@ -17,26 +17,34 @@ const QUICK_CASES: u64 = 60;
 /// How many kernels share one start of `lli`.
 const BATCH: usize = 100;
 
-/// Describes the first lane for which `bytes` hold a value that the simulator rules out.
-fn disagreement(lanes: &[Simulated<'_>], mut bytes: &[u8]) -> Option<String> {
+/// Describes the first lane for which all of `outputs` hold a value that the simulator rules out.
+fn disagreement(lanes: &[Simulated<'_>], outputs: &[&[u8]]) -> Option<String> {
+    let mut end = 0;
     lanes.iter().find_map(|Simulated { output, ty, index, cell, printed }| {
-        let own = bytes.split_off(..lane_bytes(*ty)).unwrap();
-        let theirs = own.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
-        let width = 8 * own.len() as u32;
-        let agrees = if cell.is_known() {
-            cell.bits == theirs && *printed == signed(theirs, width).to_string()
-        } else if ty.is_float() && cell.marks == Marks::NAN {
-            is_nan(theirs, width)
-        } else {
-            cell.is_poison() || (cell.bits ^ theirs) & !cell.unknown == 0
+        let (size, width) = (lane_bytes(*ty), 8 * lane_bytes(*ty) as u32);
+        end += size;
+        let value = |bytes: &&[u8]| {
+            bytes[end - size..end].iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte))
+        };
+        let theirs: Vec<u64> = outputs.iter().map(value).collect();
+        let agrees = |&theirs: &u64| {
+            if cell.is_known() {
+                cell.bits == theirs && *printed == signed(theirs, width).to_string()
+            } else if ty.is_float() && cell.marks == Marks::NAN {
+                is_nan(theirs, width)
+            } else {
+                cell.is_poison() || (cell.bits ^ theirs) & !cell.unknown == 0
+            }
         };
         let place = format_args!("lane {index} of {ty} @{output}");
-        (!agrees).then(|| format!("{place}: {theirs:x} by lli, here {printed}, {cell:x?}"))
+        (!theirs.iter().any(agrees))
+            .then(|| format!("{place}: {theirs:x?} by lli, here {printed}, {cell:x?}"))
     })
 }
 
 /// LLVM 22's x86 code generator garbles some vectors of odd-width integers, such as a
-/// `<12 x i52>` that a function returns. Inlining, and optimizing, are two ways around it.
+/// `<12 x i52>` that a function returns. Inlining, and optimizing, are two ways around it,
+/// though each may garble another lane.
 const SECOND_OPINIONS: [&str; 2] = ["-passes=inline", "-passes=default<O2>"];
 
 fn output_after(passes: &str, program: &str) -> Option<Vec<u8>> {
@@ -82,7 +90,7 @@ impl Tally {
             Ok(lanes) => lanes,
             Err(reason) => return self.skip(case, reason),
         };
-        let Some(fault) = disagreement(&lanes, bytes) else {
+        let Some(fault) = disagreement(&lanes, &[bytes]) else {
             let defined = lanes.iter().filter(|lane| lane.cell.is_known());
             self.agreed += 1;
             self.lanes += lanes.len();
@@ -93,13 +101,11 @@ impl Tally {
         let program = program(std::slice::from_ref(case));
         let path = format!("{}/lli-{}.ll", env!("CARGO_TARGET_TMPDIR"), case.number);
         std::fs::write(&path, &program).unwrap();
-        let agrees_after = |passes: &&str| {
-            output_after(passes, &program).is_some_and(|it| disagreement(&lanes, &it).is_none())
-        };
-        if case.has_odd_lanes()
-            && let Some(passes) = SECOND_OPINIONS.into_iter().find(agrees_after)
-        {
-            println!("{path}: {fault}; but it agrees after `opt {passes}`");
+        let others: Vec<_> =
+            SECOND_OPINIONS.iter().filter_map(|passes| output_after(passes, &program)).collect();
+        let opinions: Vec<_> = others.iter().map(Vec::as_slice).chain([bytes]).collect();
+        if case.has_odd_lanes() && disagreement(&lanes, &opinions).is_none() {
+            println!("{path}: {fault}; but that lane agrees after `opt`");
             self.skip(case, "lli contradicts itself, and once agrees with the simulator".into());
         } else {
             self.disagreements.push(format!("{path}: {fault}"));
