@@ -141,6 +141,27 @@ fn run_prints_lanes_and_stops_at_its_limit() {
 }
 
 #[test]
+fn a_trace_shows_the_bytes_and_the_masks() {
+    let trace = |kernel: &str, options: &str| {
+        let path = format!("{}/corpus/machine/{kernel}.ll", env!("CARGO_MANIFEST_DIR"));
+        let line = format!("run - --trace {options}");
+        Folder::new().feed(&line, &std::fs::read_to_string(path).unwrap())
+    };
+    let lanes = "--arg 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15 --arg 12";
+    let rows = trace("row_straddles_registers.after", lanes).out;
+    assert!(rows.contains("+0    ........ ........ ........ 00000003 00000004 ........"), "{rows}");
+    assert!(rows.contains("+32   00000008 ........"), "{rows}");
+    let stopped = trace("row_straddles_registers.after", &format!("{lanes} --machine"));
+    assert!(stopped.code == 1 && stopped.out.ends_with("stops here\n"), "{stopped:?}");
+
+    let call = trace("mask_through_call.after", "--machine --json --arg 1,0,1,0,1,1,1,1 --arg 9");
+    assert_eq!(call.json()["result"], json!([9, 0, 9, 0, 9, 9, 9, 9]));
+    for line in ["EM 10101111 11111111", "; 01010000 wait at %endif", "@f, on return:"] {
+        assert!(call.errors.contains(line), "{line} in {}", call.errors);
+    }
+}
+
+#[test]
 fn generated_kernels_pipe_through_opt_and_check() {
     let folder = Folder::new();
     for profile in lanediff::generate::Profile::ALL {

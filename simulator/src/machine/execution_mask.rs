@@ -334,7 +334,7 @@ fn leaves(types: &[Type]) -> Leaf {
     while let Some((ty, copies)) = pending.pop() {
         match ty.kind() {
             TypeKind::Struct { fields, .. } => {
-                pending.extend(fields.iter().map(|&it| (it, copies)))
+                pending.extend(fields.iter().map(|&it| (it, copies)));
             }
             TypeKind::Array { element, len } => pending.push((element, copies.saturating_mul(len))),
             _ => total = total.saturating_add(copies),

@@ -62,19 +62,19 @@ pub enum RegionFault {
 impl RegionAccess {
     /// The access that an instruction makes, if it is a well-formed region.
     pub fn of(function: &Function, inst: Inst, layout: &DataLayout) -> Option<Self> {
-        let (is_write, data, shape) = match (function.op(inst), function.operands(inst)) {
-            (Op::Intrinsic(Intrinsic::RdRegion), [_, shape @ ..]) => (false, inst.into(), shape),
+        let (is_write, data, parameters) = match (function.op(inst), function.operands(inst)) {
+            (Op::Intrinsic(Intrinsic::RdRegion), [_, rest @ ..]) => (false, inst.into(), rest),
             (
                 Op::Intrinsic(Intrinsic::WrRegion | Intrinsic::WrConstRegion),
-                [_, new, shape @ ..],
-            ) => (true, *new, shape),
+                [_, new, rest @ ..],
+            ) => (true, *new, rest),
             _ => return None,
         };
         let ty = function.type_of(data);
-        let int = |index: usize| function.constants.as_int(*shape.get(index)?);
-        let (vertical_stride, width, stride) = (int(0)?, int(1)?, int(2)?);
-        let (lanes, offset) = (i64::from(ty.lanes()), *shape.get(3)?);
-        let origin = match int(3) {
+        let number = |index: usize| function.constants.as_int(*parameters.get(index)?);
+        let (vertical_stride, width, stride) = (number(0)?, number(1)?, number(2)?);
+        let (lanes, offset) = (i64::from(ty.lanes()), *parameters.get(3)?);
+        let origin = match number(3) {
             Some(bytes) => Origin::Direct(bytes),
             None if function.type_of(offset).lanes() > 1 => Origin::PerRow(offset),
             None => Origin::Indirect(offset),

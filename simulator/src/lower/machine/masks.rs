@@ -140,9 +140,8 @@ impl<'a> Lowerer<'a, '_> {
         }
         let (claimed, (masks, frame)) = (self.reg(mask)?, self.masks());
         let is_slice = masks.execution.whole(frame.index, mask).is_some_and(|whole| whole != mask);
-        let channel = |lane| match is_slice {
-            true => masks.execution.channel(frame.index, mask, lane),
-            false => Some(lane),
+        let channel = |lane| {
+            if is_slice { masks.execution.channel(frame.index, mask, lane) } else { Some(lane) }
         };
         let channels = self.listed(claimed.lanes, |lane| channel(lane).unwrap_or(CHANNELS));
         if channels.iter().any(|&channel| channel as u32 >= CHANNELS) {
