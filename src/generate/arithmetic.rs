@@ -31,7 +31,14 @@ fn integer(g: &mut Generator<'_>) {
 /// Neither 0 nor -1, in any lane.
 fn divisor(g: &mut Generator<'_>, dividend: Val) -> Value {
     if g.draw.percent(50) {
-        return g.lanewise(dividend.ty, |_, random| Lane::Bits((random as i8 & !2 | 1) as u64));
+        let bits = dividend.ty.lane_bits().map_or(1, |bits| u64::from(bits.min(64)));
+        let mut first = None;
+        return g.lanewise(dividend.ty, |_, random| {
+            // One power of two in every lane is what optimizers turn into shifts and masks.
+            let shared = *first.get_or_insert(random) >> 8;
+            let odd = (random as i8 & !2 | 1) as u64;
+            Lane::Bits(if shared.is_multiple_of(3) { 1 << (shared / 3 % bits) } else { odd })
+        });
     }
     let any = g.operand_besides(dividend.value);
     let odd = g.build().binary_int(BinaryOp::Or, any, 1);
