@@ -35,7 +35,7 @@ impl Writer {
     fn constant(&mut self, ty: Type, shape: impl Fn(i32) -> i32) -> String {
         let (element, shift) = (ty.element(), 32 - ty.lane_bits().unwrap());
         let lane = |_| format!("{element} {}", shape(self.rng.random::<i32>() >> shift));
-        format!("<{}>", Vec::from_iter((0..ty.lanes()).map(lane)).join(", "))
+        format!("<{}>", (0..ty.lanes()).map(lane).collect::<Vec<_>>().join(", "))
     }
 
     /// Operation number `kind` of the mix, on `x` and perhaps `y`.
@@ -126,14 +126,14 @@ pub fn kernel(seed: u64, number: u64) -> String {
         carried = chain.pop().map(|value| (value, ty));
     }
     let params = views.iter().enumerate().map(|(index, ty)| format!("{ty} noundef %in{index}"));
-    let (params, (result, ty)) = (Vec::from_iter(params).join(", "), carried.unwrap());
+    let (params, (result, ty)) = (params.collect::<Vec<_>>().join(", "), carried.unwrap());
     format!("define {ty} @kernel{number}({params}) {{\n{}  ret {ty} {result}\n}}\n", writer.text)
 }
 
 /// Kernels, and a `@main` that prints the lanes of each on one input.
 pub fn batch(seed: u64, kernels: u64) -> String {
     let (mut main, result) = (Writer::new(seed), views()[0]);
-    let mut text = String::from_iter((0..kernels).map(|number| kernel(seed, number)));
+    let mut text = (0..kernels).map(|number| kernel(seed, number)).collect::<String>();
     for number in 0..kernels {
         let arguments = views().map(|ty| format!("{ty} {}", main.constant(ty, |lane| lane)));
         let lanes = main.emit(&format!("call {result} @kernel{number}({})", arguments.join(", ")));
@@ -143,7 +143,7 @@ pub fn batch(seed: u64, kernels: u64) -> String {
     let lanes = (0..result.lanes()).map(|lane| {
         format!(", i32 {}", print.emit(&format!("extractelement {result} %all, i32 {lane}")))
     });
-    let call = format!("call i32 (ptr, ...) @printf(ptr @line{})", String::from_iter(lanes));
+    let call = format!("call i32 (ptr, ...) @printf(ptr @line{})", lanes.collect::<String>());
     let written = print.emit(&call);
     let line = "%x ".repeat(result.lanes() as usize);
     writeln!(text, "@line = constant [{} x i8] c\"{line}\\0A\\00\"", line.len() + 2).unwrap();

@@ -171,10 +171,10 @@ impl<'a> Tally<'_, 'a> {
             }
             _ if self.obstacle.is_some() => {}
             Showing::Skipped(Halt::Fault(Fault::NotModelled, what), at) => {
-                self.obstacle = Some(not_modelled(before, what, at))
+                self.obstacle = Some(not_modelled(before, what, at));
             }
             Showing::Skipped(halt, position) => {
-                self.skipped = self.skipped.or(Some((halt, position)))
+                self.skipped = self.skipped.or(Some((halt, position)));
             }
             Showing::NotModelled(what, at) => self.obstacle = Some(not_modelled(after, what, at)),
             Showing::UnknownCall(name) => {

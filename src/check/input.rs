@@ -70,7 +70,7 @@ fn content(world: &World, origin: u64, extent: &Range<u64>) -> Content {
             let offset = address(at).wrapping_sub(origin) as i64;
             match stretches.last_mut() {
                 Some((first, bytes)) if *first + bytes.len() as i64 == offset => {
-                    bytes.push(seed.bytes[at])
+                    bytes.push(seed.bytes[at]);
                 }
                 _ => stretches.push((offset, vec![seed.bytes[at]])),
             }
@@ -85,7 +85,7 @@ fn seed(world: &mut World, origin: u64, content: &Content, what: &str) -> Result
             hex::decode(digits).or_else(|error| unfit(format!("the bytes of {what}: {error}")))?;
         match origin.checked_add_signed(offset) {
             Some(address) if Window::of(address) == Window::of(origin) => {
-                world.seed(address, &bytes)
+                world.seed(address, &bytes);
             }
             _ => return unfit(format!("offset {offset} is far outside {what}")),
         }

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::ir::{CastOp, Function, Inst, Intrinsic, Module, Op, Value};
+use crate::ir::{CastOp, Function, Inst, Intrinsic, Module, Op, Type, Value};
 
 /// A search that takes more steps than this gives the cautious answer.
 const MAX_STEPS: usize = 256;
@@ -23,7 +23,7 @@ impl Pins<'_> {
             _ => false,
         };
         value.as_inst().is_some_and(reads_register)
-            || (ty.is_vector() && ty.is_predicate() && is_hardware_mask(function, value))
+            || (ty.is_vector() && ty.is_predicate() && is_hardware_mask(self.0, function, value))
     }
 
     fn is_register(self, function: &Function, mut pointer: Value) -> bool {
@@ -43,15 +43,26 @@ impl Pins<'_> {
     }
 }
 
-/// Whether a predicate goes to a goto or a join, or comes from one through phis and slices.
-fn is_hardware_mask(function: &Function, predicate: Value) -> bool {
-    let steers =
-        |inst| matches!(function.op(inst), Op::Intrinsic(Intrinsic::Goto | Intrinsic::Join));
+/// Whether a predicate goes to a goto or a join, or comes from one through phis and slices. One
+/// that crosses a call may do either in another function.
+fn is_hardware_mask(module: &Module, function: &Function, predicate: Value) -> bool {
+    let is_site = |op| matches!(op, Op::Intrinsic(Intrinsic::Goto | Intrinsic::Join));
+    let steers = |inst| is_site(function.op(inst));
+    let steers_elsewhere =
+        || module.functions.values().any(|other| other.all_insts().any(|it| is_site(other.op(it))));
+    let is_passed =
+        |value| matches!(value, Value::Arg(_)) && function.type_of(value) == Type::I1.vector(32);
     let mut web: SmallVec<[Value; 16]> = smallvec![predicate];
     for next in 0..MAX_STEPS {
         let Some(&value) = web.get(next) else { return false };
         if function.uses(value).any(|found| steers(found.user) && found.index < 2) {
             return true;
+        }
+        if is_passed(value) || function.defined_by(value, Op::Call).is_some() {
+            if steers_elsewhere() {
+                return true;
+            }
+            continue;
         }
         match value.as_inst().map(|inst| (inst, function.op(inst))) {
             Some((inst, _)) if steers(inst) => return true,

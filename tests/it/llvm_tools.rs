@@ -12,7 +12,7 @@ pub fn run(program: &str, arguments: &[&str], module: &str) -> Option<Output> {
     match Command::new(program).args(arguments).stdin(input).output() {
         Err(error) if error.kind() == ErrorKind::NotFound && program.ends_with("-14") => {
             // Written directly, because the test runner hides what a passing test prints.
-            writeln!(std::io::stderr(), "skipped: `{program}` is not installed").unwrap();
+            writeln!(std::io::stderr(), "skipped: `{program}` is not installed").ok();
             None
         }
         output => Some(output.unwrap_or_else(|error| {

@@ -1,14 +1,13 @@
 //! The hot loop: control flow and common arithmetic on clean registers, a row at a time.
 //!
-//! A kernel is [`Operation::evaluate`] specialized to one operation and width, so it has no meaning
+//! A kernel is [`compute`] specialized to one operation and width, so it has no meaning
 //! of its own. Whatever is out of the ordinary is left to the general path.
 #![expect(clippy::inline_always, reason = "kernels must be compiled with their caller's features")]
 
 use bytemuck::Pod;
 
-use super::lane::{Operation, Status};
+use super::lane::{Status, compute};
 use super::registers::{Registers, copy_rows};
-use crate::ir::Flags;
 use crate::lower::{LaneOp, Primitive, Program, ROW_BYTES, Reg};
 
 /// A primitive, as the hot loop sees it.
@@ -90,7 +89,8 @@ words!(u8 u16 u32 u64);
 /// The first operand has lanes of `A`, the others of `B`, and the result of `D`.
 #[inline(always)]
 fn arithmetic<A: Word, B: Word, D: Word, const N: usize>(
-    operation: Operation,
+    op: LaneOp,
+    to: u32,
     plane: &mut [u8],
     step: &Step,
 ) -> bool {
@@ -103,15 +103,15 @@ fn arithmetic<A: Word, B: Word, D: Word, const N: usize>(
     loop {
         let a = read::<A, N>(plane, step.rows[1], first);
         let b = read::<B, N>(plane, step.rows[2], first);
-        let c = if operation.op == LaneOp::Select {
-            read::<B, N>(plane, step.rows[3], first)
-        } else {
-            b
-        };
+        let c = if op == LaneOp::Select { read::<B, N>(plane, step.rows[3], first) } else { b };
         let mut result = [D::zeroed(); N];
         for lane in 0..N {
-            let (bits, status) =
-                operation.evaluate([a[lane].into(), b[lane].into(), c[lane].into()]);
+            let (bits, status) = compute(
+                op,
+                8 * size_of::<B>() as u32,
+                to,
+                [a[lane].into(), b[lane].into(), c[lane].into()],
+            );
             result[lane] = D::truncate(bits);
             trouble |= !matches!(status, Status::Exact);
         }
@@ -157,8 +157,7 @@ macro_rules! kernels {
             $($(
                 if step.kernel == number {
                     const WIDEST: usize = if size_of::<$b>() > size_of::<$d>() { size_of::<$b>() } else { size_of::<$d>() };
-                    let operation = Operation { op: LaneOp::$op, flags: Flags::empty(), from: <$b>::BITS, to: $to };
-                    return arithmetic::<$a, $b, $d, { ROW_BYTES / WIDEST }>(operation, plane, step);
+                    return arithmetic::<$a, $b, $d, { ROW_BYTES / WIDEST }>(LaneOp::$op, $to, plane, step);
                 }
                 number += 1;
             )*)*

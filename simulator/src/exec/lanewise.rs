@@ -156,7 +156,7 @@ impl<'a> Simulator<'a> {
             matches!(op, LaneOp::FNeg | LaneOp::FAbs | LaneOp::CopySign | LaneOp::FCheck);
         let reads_payload =
             keeps_payload || matches!(op, LaneOp::UnsignedToFloat | LaneOp::SignedToFloat);
-        if operation.is_float() && !reads_payload {
+        if lane::is_float(op) && !reads_payload {
             lanes.iter_mut().filter(|lane| is_made_nan(lane)).for_each(|lane| lane.unknown = 0);
         }
         let mut result = self.evaluate(operation, lanes)?;

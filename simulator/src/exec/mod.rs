@@ -304,7 +304,7 @@ impl<'a> Simulator<'a> {
             Primitive::Lanewise { op, flags, dst, args } => self.lanewise(op, flags, dst, args)?,
             Primitive::Copy { dst, src } => self.registers.copy(dst, src),
             Primitive::Read { dst, src, map } => {
-                self.with_map(map, src, |this, map| this.read(dst, src, map))?
+                self.with_map(map, src, |this, map| this.read(dst, src, map))?;
             }
             Primitive::Shuffle { dst, sources, map } => self.shuffle(dst, sources, map)?,
             Primitive::Write { dst, old, new, map, mask } => {
@@ -312,28 +312,28 @@ impl<'a> Simulator<'a> {
             }
             Primitive::Repack { dst, src } => self.repack(dst, src),
             Primitive::Allocate { dst, count, size, align } => {
-                self.allocate(dst, count, size, align)?
+                self.allocate(dst, count, size, align)?;
             }
             Primitive::InBounds { dst, base, moved } => {
-                self.in_bounds(outside.world, dst, base, moved)
+                self.in_bounds(outside.world, dst, base, moved);
             }
             Primitive::Load { dst, address, mask, align, element } => {
-                self.load(outside, dst, address, mask, align, element)?
+                self.load(outside, dst, address, mask, align, element)?;
             }
             Primitive::Store { src, address, mask, align } => {
-                self.store(outside.world, src, address, mask, align)?
+                self.store(outside.world, src, address, mask, align)?;
             }
             Primitive::CopyBytes { to, from, len } => {
-                self.transfer(outside, to, from, len, false)?
+                self.transfer(outside, to, from, len, false)?;
             }
             Primitive::FillBytes { to, byte, len } => {
-                self.transfer(outside, to, byte, len, true)?
+                self.transfer(outside, to, byte, len, true)?;
             }
             Primitive::Dereferenceable { address, len } => {
-                self.dereferenceable(outside.world, address, len)?
+                self.dereferenceable(outside.world, address, len)?;
             }
             Primitive::Initialize { address, src } => {
-                self.initialize(outside.world, address, src)?
+                self.initialize(outside.world, address, src)?;
             }
             Primitive::Require { condition, fault, reason } => {
                 for lane in 0..condition.lanes as usize {

@@ -210,7 +210,7 @@ impl<'a> Registers<'a> {
 
     pub(super) fn copy(&mut self, dst: Reg, src: Reg) {
         self.on_planes(dst, self.is_dirty(src), |plane| {
-            copy_rows(plane, dst.row, src.row, dst.rows())
+            copy_rows(plane, dst.row, src.row, dst.rows());
         });
     }
 

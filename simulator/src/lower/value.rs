@@ -129,15 +129,15 @@ impl<'a> Lowerer<'a, '_> {
     #[inline]
     pub(super) fn regs(&mut self, value: Value) -> Lowered<'a, Regs<'a>> {
         match value {
-            Value::Inst(inst) => match self.results[inst.index()] {
-                Some(regs) => Ok(regs),
-                // A phi, which edges write, or the result of something that stops the run.
-                None => {
-                    let regs = self.fresh_value(self.function.type_of(inst))?;
-                    self.results[inst.index()] = Some(regs);
-                    Ok(regs)
+            Value::Inst(inst) => {
+                if let Some(regs) = self.results[inst.index()] {
+                    return Ok(regs);
                 }
-            },
+                // A phi, which edges write, or the result of something that stops the run.
+                let regs = self.fresh_value(self.function.type_of(inst))?;
+                self.results[inst.index()] = Some(regs);
+                Ok(regs)
+            }
             Value::Arg(index) => Ok(self.params[index as usize]),
             _ => self
                 .machine

@@ -6,6 +6,7 @@
 //!
 //! A round trip drops comments, use-list orders, `inrange` and link-time summaries, and keeps all
 //! else. Scalable vectors are refused.
+#![expect(clippy::unnecessary_box_returns, reason = "a boxed failure keeps every result small")]
 
 mod error;
 mod flags;

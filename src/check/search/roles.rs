@@ -35,7 +35,7 @@ impl Role {
 
 /// By first row.
 pub(super) struct Roles {
-    roles: Vec<Role>,
+    uses: Vec<Role>,
     /// Whether the register is known to derive from a pointer.
     pointers: Vec<bool>,
     /// Whether it is known not to: a constant, or the result of an extension or a scaling.
@@ -49,7 +49,7 @@ impl Roles {
     pub fn of(program: &Program<'_>) -> Self {
         let rows = program.rows as usize + 1;
         let mut this = Self {
-            roles: vec![Role::Data; rows],
+            uses: vec![Role::Data; rows],
             pointers: vec![false; rows],
             numbers: vec![false; rows],
         };
@@ -71,7 +71,7 @@ impl Roles {
     }
 
     pub fn of_register(&self, reg: Reg) -> Role {
-        self.roles.get(reg.row as usize).copied().unwrap_or(Role::Data)
+        self.uses.get(reg.row as usize).copied().unwrap_or(Role::Data)
     }
 
     fn trace_origin(&mut self, primitive: &Primitive<'_>) {
@@ -83,7 +83,7 @@ impl Roles {
         };
         match *primitive {
             Primitive::Lanewise { op: LaneOp::Add | LaneOp::Select, dst, args, .. } => {
-                inherit(dst, &args)
+                inherit(dst, &args);
             }
             Primitive::Copy { dst, src }
             | Primitive::Read { dst, src, .. }
@@ -93,21 +93,25 @@ impl Roles {
             Primitive::Lanewise { dst, .. } => self.numbers[dst.row as usize] = true,
             Primitive::Allocate { dst, .. } => self.pointers[dst.row as usize] = true,
             Primitive::Load { dst, element, .. } => {
-                self.pointers[dst.row as usize] = element.is_pointer()
+                self.pointers[dst.row as usize] = element.is_pointer();
             }
             _ => {}
         }
     }
 
     fn raise(&mut self, reg: Reg, role: Role) {
-        let own = &mut self.roles[reg.row as usize];
+        let own = &mut self.uses[reg.row as usize];
         *own = role.max(*own);
     }
 
-    fn pass_back(&mut self, dst: Reg, sources: &[Reg]) {
-        for &src in sources {
-            self.raise(src, self.of_register(dst));
+    fn raise_all(&mut self, regs: &[Reg], role: Role) {
+        for &reg in regs {
+            self.raise(reg, role);
         }
+    }
+
+    fn pass_back(&mut self, dst: Reg, sources: &[Reg]) {
+        self.raise_all(sources, self.of_register(dst));
     }
 
     fn trace_map(&mut self, map: LaneMap<'_>) {
@@ -136,13 +140,14 @@ impl Roles {
                     );
                 }
             }
-            LaneOp::Select => [(a, role.min(Role::Condition)), (b, role), (c, role)]
-                .into_iter()
-                .for_each(|(reg, role)| self.raise(reg, role)),
-            LaneOp::Eq | LaneOp::Ne | LaneOp::Ult | LaneOp::Ule | LaneOp::Slt | LaneOp::Sle => {
-                [a, b].into_iter().for_each(|reg| self.raise(reg, role.min(Role::Condition)));
+            LaneOp::Select => {
+                self.raise(a, role.min(Role::Condition));
+                self.raise_all(&[b, c], role);
             }
-            _ => [a, b, c].into_iter().for_each(|reg| self.raise(reg, role.diluted())),
+            LaneOp::Eq | LaneOp::Ne | LaneOp::Ult | LaneOp::Ule | LaneOp::Slt | LaneOp::Sle => {
+                self.raise_all(&[a, b], role.min(Role::Condition));
+            }
+            _ => self.raise_all(&[a, b, c], role.diluted()),
         }
         if matches!(op, LaneOp::Shl | LaneOp::LShr | LaneOp::AShr) {
             self.raise(b, Role::Offset);
@@ -152,7 +157,7 @@ impl Roles {
     fn trace_use(&mut self, primitive: &Primitive<'_>, program: &Program<'_>) {
         match *primitive {
             Primitive::Lanewise { op, dst, args, .. } => {
-                self.trace_lanewise(op, self.of_register(dst), args)
+                self.trace_lanewise(op, self.of_register(dst), args);
             }
             Primitive::Copy { dst, src }
             | Primitive::Repack { dst, src }
@@ -167,7 +172,7 @@ impl Roles {
                 self.trace_map(map);
             }
             Primitive::Load { address, .. } | Primitive::Store { address, .. } => {
-                self.raise(address, Role::Address)
+                self.raise(address, Role::Address);
             }
             Primitive::Allocate { count: len, .. }
             | Primitive::CopyBytes { len, .. }

@@ -61,9 +61,7 @@ impl Style {
         match (mood, role) {
             (Mood::Numbered, Role::Data) => Self::Counting { first: base + 1, step: 1 },
             (Mood::Numbered, _) => small(1, 1),
-            (Mood::Distinct, Role::Data) | (Mood::Tame, Role::Data)
-                if ty.is_float() && choice & 1 == 0 =>
-            {
+            (Mood::Distinct | Mood::Tame, Role::Data) if ty.is_float() && choice & 1 == 0 => {
                 Self::Ordinary
             }
             (Mood::Distinct, _) if ty.is_float() => Self::Ordinary,
@@ -137,7 +135,7 @@ impl Values<'_> {
         let below = |count: u64| ((random >> 32) * count) >> 32;
         let bits = match self.style {
             Style::Random => random,
-            Style::Ordinary => float_bits((random as i32 >> 8) as f64 / 100_000.0, self.width),
+            Style::Ordinary => float_bits(f64::from(random as i32 >> 8) / 100_000.0, self.width),
             Style::Counting { first, step } => self.number(first.wrapping_add(index * step)),
             Style::Small { unit, count } => self.number(unit * below(count)),
             Style::NearZero => self.number(below(17).wrapping_sub(8)),
@@ -158,7 +156,7 @@ impl Values<'_> {
 
     fn boundary(&self, random: u64) -> u64 {
         let sign = 1u64 << (self.width - 1);
-        let field = |shift: u32, count: u64| ((random >> shift & 0xff) * count >> 8) as usize;
+        let field = |shift: u32, count: u64| (((random >> shift & 0xff) * count) >> 8) as usize;
         if let Some(width) = float_width(self.ty) {
             let infinity = float_bits(f64::INFINITY, width);
             let normal = 1 << infinity.trailing_zeros();
@@ -196,7 +194,7 @@ impl Values<'_> {
         ];
         let power: u64 = powers[field(0, powers.len() as u64)];
         let nudge = [0, 0, 0, -1, -1, 1, -2, 2, -3, -5, 3, -8][field(16, 12)];
-        if random >> 24 & 3 == 0 { power.wrapping_neg() } else { power }.wrapping_add_signed(nudge)
+        if field(24, 4) == 0 { power.wrapping_neg() } else { power }.wrapping_add_signed(nudge)
     }
 
     fn constant(&self, rng: &mut SmallRng) -> Option<u64> {

@@ -68,9 +68,10 @@ impl Writer<'_, '_> {
             return self.g.predicate(Type::I1.vector(lanes));
         }
         let predicate = self.g.draw.pick(IntPredicate::ALL);
-        let bound = match self.g.draw.percent(50) {
-            true => self.g.operand_besides(data),
-            false => Value::Zero(self.g.type_of(data)),
+        let bound = if self.g.draw.percent(50) {
+            self.g.operand_besides(data)
+        } else {
+            Value::Zero(self.g.type_of(data))
         };
         self.g.build().icmp(predicate, data, bound)
     }

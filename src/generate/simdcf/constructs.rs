@@ -190,9 +190,9 @@ impl Writer<'_, '_> {
             let mut writer = Writer::new(g, habits, [Value::Arg(0), Value::Arg(1)], end);
             writer.variables[EM] = Value::Arg(2);
             if writer.g.draw.percent(30) {
-                writer.action()
+                writer.action();
             } else {
-                writer.body()
+                writer.body();
             }
             let variables = writer.finish(result != params[0]);
             let (data, mask) = (variables[DATA[0]], variables[EM]);

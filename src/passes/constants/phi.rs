@@ -176,7 +176,8 @@ fn load_group(loader: &mut Loader<'_, '_>, group: &Group) {
     let mut casts: SmallVec<[(Type, Value); 2]> = SmallVec::new();
     let mut serve = |loader: &mut Loader<'_, '_>, Use { user, index }, rule| {
         let ty = loader.function.type_of(user);
-        let cast = casts.iter().find(|cast| cast.0 == ty).map(|cast| cast.1).unwrap_or_else(|| {
+        let earlier = casts.iter().find(|cast| cast.0 == ty).map(|cast| cast.1);
+        let cast = earlier.unwrap_or_else(|| {
             casts.push((ty, loader.function.before(point).bitcast(loaded, ty)));
             casts[casts.len() - 1].1
         });

@@ -118,7 +118,7 @@ fn the_simulator_agrees_with_lli() {
     let setting = |name| std::env::var(name).ok().map(|text| text.parse::<u64>().unwrap());
     let first = setting("LANEDIFF_LLI_FIRST").unwrap_or(0);
     let numbers =
-        Vec::from_iter(first..first + setting("LANEDIFF_LLI_CASES").unwrap_or(QUICK_CASES));
+        (first..first + setting("LANEDIFF_LLI_CASES").unwrap_or(QUICK_CASES)).collect::<Vec<_>>();
     let mut tally = Tally::default();
     for batch in numbers.chunks(BATCH) {
         tally.run(&batch.iter().copied().map(Case::new).collect::<Vec<_>>());

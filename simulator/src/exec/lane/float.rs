@@ -3,6 +3,10 @@
 //! Narrow formats are computed in `f64` and rounded once more. For the basic operations that is
 //! exact, because `f64` has more than twice their precision.
 #![expect(clippy::inline_always, reason = "constant folding depends on it")]
+#![expect(
+    clippy::many_single_char_names,
+    reason = "`a`, `b` and `c` are bits; `x` and `y` their values"
+)]
 #![expect(clippy::float_cmp, reason = "these are IEEE comparisons, not approximations")]
 
 use half::f16;
@@ -101,48 +105,30 @@ fn fused_multiply_add(width: u32, args: [u64; 3]) -> f64 {
 }
 
 #[inline(always)]
-pub(super) fn evaluate(operation: Operation, args: [u64; 3]) -> (u64, Status) {
-    let result = without_flags(operation, args);
-    if operation.flags.is_empty() {
-        result
-    } else {
-        (result.0, with_flags(operation, args, result))
-    }
-}
-
-#[inline(always)]
-fn without_flags(Operation { op, from, to, .. }: Operation, args: [u64; 3]) -> (u64, Status) {
+pub(super) fn compute(op: LaneOp, from: u32, to: u32, args: [u64; 3]) -> (u64, Status) {
     let [a, b, c] = args;
     let (x, y) = (to_f64(a, from), to_f64(b, from));
-    let made = |value: f64| {
-        let bits = round(value, to);
-        if is_nan(bits, to) {
-            (infinity(to) | quiet_bit(to), Status::Nan)
-        } else {
-            (bits, Status::Exact)
-        }
-    };
     let exact = |bits| (bits, Status::Exact);
     match op {
-        LaneOp::FAdd => made(x + y),
-        LaneOp::FSub => made(x - y),
-        LaneOp::FMul => made(x * y),
-        LaneOp::FDiv => made(x / y),
-        LaneOp::FRem => made(x % y),
-        LaneOp::Fma => made(fused_multiply_add(from, args)),
-        LaneOp::Sqrt => made(x.sqrt()),
-        LaneOp::Floor => made(x.floor()),
-        LaneOp::Ceil => made(x.ceil()),
-        LaneOp::RoundToZero => made(x.trunc()),
-        LaneOp::RoundToEven => made(x.round_ties_even()),
-        LaneOp::RoundAway => made(x.round()),
-        LaneOp::FResize => made(x),
-        LaneOp::UnsignedToFloat => made(from_integer(a, to)),
+        LaneOp::FAdd => made(to, x + y),
+        LaneOp::FSub => made(to, x - y),
+        LaneOp::FMul => made(to, x * y),
+        LaneOp::FDiv => made(to, x / y),
+        LaneOp::FRem => made(to, x % y),
+        LaneOp::Fma => made(to, fused_multiply_add(from, [a, b, c])),
+        LaneOp::Sqrt => made(to, x.sqrt()),
+        LaneOp::Floor => made(to, x.floor()),
+        LaneOp::Ceil => made(to, x.ceil()),
+        LaneOp::RoundToZero => made(to, x.trunc()),
+        LaneOp::RoundToEven => made(to, x.round_ties_even()),
+        LaneOp::RoundAway => made(to, x.round()),
+        LaneOp::FResize => made(to, x),
+        LaneOp::UnsignedToFloat => made(to, from_integer(a, to)),
         LaneOp::SignedToFloat => {
             let value = signed(a, from);
-            made(from_integer(value.unsigned_abs(), to).copysign(value as f64))
+            made(to, from_integer(value.unsigned_abs(), to).copysign(value as f64))
         }
-        LaneOp::FusibleMul => match made(x * y) {
+        LaneOp::FusibleMul => match made(to, x * y) {
             (bits, Status::Exact) if !is_exact_product(x, y, to_f64(bits, to)) => {
                 (bits, Status::Loose(ones(to)))
             }
@@ -165,7 +151,7 @@ fn without_flags(Operation { op, from, to, .. }: Operation, args: [u64; 3]) -> (
                     (a, Status::Loose(sign_bit(to)))
                 }
                 (false, false) => exact(if wanted { a } else { b }),
-                _ => made(f64::NAN),
+                _ => made(to, f64::NAN),
             }
         }
         LaneOp::FNeg => exact(a ^ sign_bit(to)),
@@ -205,6 +191,17 @@ fn without_flags(Operation { op, from, to, .. }: Operation, args: [u64; 3]) -> (
     }
 }
 
+/// The result of arithmetic, rounded.
+#[inline(always)]
+fn made(width: u32, value: f64) -> (u64, Status) {
+    let bits = round(value, width);
+    if is_nan(bits, width) {
+        (infinity(width) | quiet_bit(width), Status::Nan)
+    } else {
+        (bits, Status::Exact)
+    }
+}
+
 fn is_exact_product(x: f64, y: f64, product: f64) -> bool {
     let special = |value: f64| value == 0.0 || value.is_infinite();
     // Below this, the error of a double's product could itself underflow to zero.
@@ -212,7 +209,7 @@ fn is_exact_product(x: f64, y: f64, product: f64) -> bool {
 }
 
 /// Widens a result by what its fast-math flags allow.
-fn with_flags(
+pub(super) fn with_flags(
     Operation { op, flags, from, to }: Operation,
     args: [u64; 3],
     (bits, status): (u64, Status),

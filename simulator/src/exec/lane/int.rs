@@ -6,8 +6,8 @@ use crate::ir::Flags;
 use crate::lower::LaneOp;
 
 #[inline(always)]
-pub(super) fn evaluate(operation: Operation, args: [u64; 3]) -> (u64, Status) {
-    let (Operation { op, flags, from: width, .. }, [a, b, _]) = (operation, args);
+pub(super) fn compute(op: LaneOp, width: u32, args: [u64; 3]) -> (u64, Status) {
+    let [a, b, _] = args;
     let status = match op {
         LaneOp::UDiv | LaneOp::URem | LaneOp::SDiv | LaneOp::SRem if b == 0 => {
             return (0, Status::Undefined);
@@ -16,7 +16,6 @@ pub(super) fn evaluate(operation: Operation, args: [u64; 3]) -> (u64, Status) {
             return (0, Status::Undefined);
         }
         LaneOp::Shl | LaneOp::LShr | LaneOp::AShr if b >= width.into() => Status::Poison,
-        _ if !flags.is_empty() && breaks_flags(operation, a, b) => Status::Poison,
         _ => Status::Exact,
     };
     (wrapping(op, width, args), status)
@@ -89,7 +88,7 @@ fn fits_signed(exact: i128, width: u32) -> bool {
 }
 
 /// Whether the operands break a promise that a flag makes. Shift amounts are in range.
-fn breaks_flags(Operation { op, flags, from, to }: Operation, a: u64, b: u64) -> bool {
+pub(super) fn breaks_flags(Operation { op, flags, from, to }: Operation, a: u64, b: u64) -> bool {
     let (ua, ub) = (i128::from(a), i128::from(b));
     let (sa, sb) = (i128::from(signed(a, from)), i128::from(signed(b, from)));
     let fits_unsigned = |exact: i128| (0..=ones(to).into()).contains(&exact);

@@ -37,8 +37,11 @@ impl Parser<'_> {
                 }
                 Token::OpenParen | Token::OpenSquare => open += 1,
                 Token::CloseParen | Token::CloseSquare if open > 0 => open -= 1,
-                Token::Comma | Token::Number | Token::String | Token::Equals => {}
-                Token::AttributeGroup => {}
+                Token::Comma
+                | Token::Number
+                | Token::String
+                | Token::Equals
+                | Token::AttributeGroup => {}
                 _ => return Err(self.expected(&format!("the rest of the `{}`", kind.name()))),
             }
             template.push_str(self.advance());

@@ -15,7 +15,7 @@ fn lane(text: &str, ty: TypeKind<'_>) -> Option<Lane> {
         TypeKind::Float(kind) => number::parse_float(text, kind),
         _ => None,
     };
-    number.map(Lane::Bits).or_else(|| match (text, ty) {
+    number.map(Lane::Bits).or(match (text, ty) {
         ("undef", _) => Some(Lane::Undef),
         ("poison", _) => Some(Lane::Poison),
         ("true", TypeKind::Int(1)) => Some(Lane::Bits(1)),

@@ -244,7 +244,8 @@ impl Parser<'_> {
                 ty => draft.operands.push(self.value(ty)?),
             },
             Op::Br => {
-                if self.operands(draft)? != [Type::LABEL] {
+                let is_conditional = self.operands(draft)? != [Type::LABEL];
+                if is_conditional {
                     self.expect(",")?;
                     self.operands::<2>(draft)?;
                     draft.op = Op::CondBr;

@@ -78,7 +78,7 @@ impl FunctionText<'_> {
         write!(f, "call{}{leading} {ty} ", function.flags(call))?;
         match (function.op(call), function.operands(call).last()) {
             (Op::Intrinsic(it), _) => {
-                write!(f, "@{}", scope.symbols.intrinsic(function, call, it))?
+                write!(f, "@{}", scope.symbols.intrinsic(function, call, it))?;
             }
             (_, callee) => callee.map_or(Ok(()), |&callee| scope.value(callee).fmt(f))?,
         }
