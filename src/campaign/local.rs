@@ -39,7 +39,7 @@ impl<'c> Local<'c> {
         for case in positions.map(|position| self.campaign.shard.case(position)) {
             let kernel = self.kernel(case)?;
             let trial = runner.test(&kernel, &self.campaign.check_options(case));
-            scan.totals.count(case, kernel.instruction_count(), &trial, runner.fired());
+            scan.totals.count(case, &kernel, &trial, runner.fired());
             if let Some(symptom) = Symptom::of(&trial, &runner) {
                 // Kernels are valid by construction; make sure before a pass takes the blame.
                 let invalid = |error| CampaignError::Generator { case, reason: format!("{error}") };

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
+use crate::ir::{Intrinsic, Module, Op};
 use crate::subject::Trial;
 
 /// Counts of cases, and of what happened in them.
@@ -25,6 +27,9 @@ pub struct Totals {
     pub instructions: u64,
     /// How often each of [`crate::subject::Subject::rules`] fired.
     pub fired: Vec<u64>,
+    /// In how many kernels each intrinsic or builtin stands, by its name without types. A GenX
+    /// intrinsic that passes rewrite goes by its stem.
+    pub intrinsics: BTreeMap<String, u64>,
     /// Why cases were inconclusive, with the numbers in each reason blanked.
     pub reasons: BTreeMap<String, Occurrences>,
 }
@@ -47,13 +52,14 @@ impl Totals {
         self.instructions as f64 / self.cases.max(1) as f64
     }
 
-    pub(super) fn count(&mut self, case: u64, instructions: usize, trial: &Trial, fired: &[u64]) {
+    pub(super) fn count(&mut self, case: u64, kernel: &Module, trial: &Trial, fired: &[u64]) {
         let inputs = trial.defined_inputs();
         self.cases += 1;
         self.compared += u64::from(inputs > 0);
         self.changed += u64::from(trial.changed);
         self.defined_inputs += inputs;
-        self.instructions += instructions as u64;
+        self.instructions += kernel.instruction_count() as u64;
+        self.count_intrinsics(kernel);
         self.add_fired(fired);
         if trial.fault.is_some() {
             self.failed += 1;
@@ -72,7 +78,32 @@ impl Totals {
         self.defined_inputs += other.defined_inputs;
         self.instructions += other.instructions;
         self.add_fired(&other.fired);
+        for (name, count) in other.intrinsics {
+            *self.intrinsics.entry(name).or_default() += count;
+        }
         other.reasons.into_iter().for_each(|(reason, seen)| self.add_reason(reason, seen));
+    }
+
+    fn count_intrinsics(&mut self, kernel: &Module) {
+        let mut names = SmallVec::<[&str; 16]>::new();
+        for (name, function) in &kernel.functions {
+            let declared = function.is_declaration().then(|| Intrinsic::without_types(name));
+            let called = function.all_insts().filter_map(|inst| match function.op(inst) {
+                Op::Intrinsic(intrinsic) => Some(intrinsic.stem(function.type_of(inst))),
+                _ => None,
+            });
+            for name in called.chain(declared) {
+                if !names.contains(&name) {
+                    names.push(name);
+                }
+            }
+        }
+        for name in names {
+            match self.intrinsics.get_mut(name) {
+                Some(count) => *count += 1,
+                None => _ = self.intrinsics.insert(name.into(), 1),
+            }
+        }
     }
 
     fn add_fired(&mut self, fired: &[u64]) {

@@ -76,7 +76,7 @@ pub(super) fn difference(duel: &Duel<'_>, flaw: Flaw<'_>, world: &World) -> Diff
         .zip(&input.arguments)
         .map(|(index, lanes)| format!("{} = {lanes}", text.value(Value::Arg(index))));
     let input_lines = arguments.chain(input.memory_lines()).collect();
-    Difference { kind: flaw.kind(), reason, input: Some(input), input_lines, lanes }
+    Difference { kind: flaw.kind(), reason, input: Some(input), input_lines, lanes, diagram: None }
 }
 
 fn wrong_output(

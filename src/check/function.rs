@@ -138,7 +138,12 @@ impl<'a> Tally<'_, 'a> {
         let mut notes = Vec::new();
         let verdict = if let Some(flaw) = flaw {
             notes.extend(caveats::open_points(programs[0]));
-            Verdict::Differs(Box::new(describe::difference(&self.duel, flaw, self.world)))
+            let mut difference = describe::difference(&self.duel, flaw, self.world);
+            if options.diagram {
+                let rows = &difference.lanes;
+                difference.diagram = super::Diagram::of(&mut self.duel, flaw, self.world, rows);
+            }
+            Verdict::Differs(Box::new(difference))
         } else if let Some(reason) = self.obstacle {
             Verdict::Inconclusive(reason)
         } else if let (0, Some((halt, position))) = (self.compared, self.skipped) {

@@ -12,6 +12,7 @@ mod entries;
 mod function;
 mod input;
 mod lanes;
+mod lineage;
 mod observe;
 pub mod promise;
 mod refine;
@@ -27,6 +28,8 @@ pub use entries::entry_points;
 pub use input::{Argument, Input, InputError};
 pub use lanediff_simulator::lower::Rules;
 pub use lanes::{LaneText, Lanes};
+pub(crate) use lineage::element;
+pub use lineage::{Bearing, Diagram, DrawnLane, DrawnValue, Lineage, Source};
 pub use run::{Execution, RunError, Tracer, run};
 pub use verdict::{Difference, FunctionOutcome, Kind, LaneRow, Outcome, Verdict};
 
@@ -50,6 +53,8 @@ pub struct CheckOptions {
     pub strict_fp: bool,
     /// The most instructions that *before* may execute on one input.
     pub steps: u64,
+    /// Give a difference in an output its [`Diagram`].
+    pub diagram: bool,
 }
 
 impl Default for CheckOptions {
@@ -62,6 +67,7 @@ impl Default for CheckOptions {
             rules: Rules::default(),
             strict_fp: false,
             steps: 1_000_000,
+            diagram: false,
         }
     }
 }

@@ -60,6 +60,8 @@ pub struct Difference {
     pub input_lines: Vec<String>,
     /// The output that differs.
     pub lanes: Vec<LaneRow>,
+    /// Where those lanes came from, if that was asked for.
+    pub diagram: Option<super::Diagram>,
 }
 
 impl Difference {
@@ -71,6 +73,7 @@ impl Difference {
             input: None,
             input_lines: Vec::new(),
             lanes: Vec::new(),
+            diagram: None,
         }
     }
 

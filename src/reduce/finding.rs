@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::failure::{fail_alike, reduce_failure, with_margin};
-use crate::check::{CheckOptions, Input};
+use crate::check::{CheckOptions, Diagram, Input};
 use crate::ir::{IspcOptions, Module};
 use crate::subject::{Runner, Subject, Symptom, Trial, catch};
 use crate::text;
@@ -24,6 +24,8 @@ pub struct Finding {
     pub function: Option<String>,
     /// The input that shows it, if it takes one.
     pub input: Option<Input>,
+    /// Where the lanes of the wrong output came from, if there is one.
+    pub diagram: Option<Diagram>,
     /// The minimized kernel.
     pub before: String,
     /// What the pass made of it, if it returned.
@@ -81,6 +83,7 @@ impl Finding {
             reason,
             function: None,
             input: None,
+            diagram: None,
             before: small.to_string(),
             after: None,
             original: original.to_string(),
@@ -97,7 +100,7 @@ impl Finding {
         options: &CheckOptions,
     ) -> Option<Self> {
         let mut runner = Runner::new(subject);
-        let trial = runner.test(small, options);
+        let trial = runner.test(small, &CheckOptions { diagram: true, ..options.clone() });
         let (symptom, (function, difference)) =
             Symptom::of(&trial, &runner).zip(trial.difference())?;
         let after = trial.fault.as_ref()?.after.as_ref();
@@ -105,6 +108,7 @@ impl Finding {
             detail: difference.to_string(),
             function: Some(function.name.to_string()).filter(|name| !name.is_empty()),
             input: difference.input.clone(),
+            diagram: difference.diagram.clone(),
             // Invalid IR may be past printing.
             after: after.and_then(|after| catch(|| after.to_string()).ok()),
             ..Self::new(symptom, difference.reason.clone(), (small, original), subject, options)

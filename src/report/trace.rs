@@ -10,6 +10,7 @@ use lanediff_simulator::exec::{Cell, Registers};
 use lanediff_simulator::lower::{Channels, LaneMap, Origin, Primitive, Program, Reg};
 use lanediff_simulator::text::FunctionText;
 
+use crate::check::element;
 use crate::ir::{Inst, Intrinsic, Module, Op, Target, Value};
 
 /// The lanes of one register that an access touches.
@@ -211,17 +212,8 @@ impl Touch {
         let bits = |reg: Reg, lane: usize| registers.lane(reg, lane % reg.lanes as usize).bits;
         let mut lanes = vec![false; parent.lanes as usize];
         for lane in (0..count as usize).filter(|&it| mask.is_none_or(|mask| bits(mask, it) != 0)) {
-            let element = match map {
-                LaneMap::Run(first) => i64::from(first) + lane as i64,
-                LaneMap::Listed(elements) => elements[lane].into(),
-                LaneMap::Indexed(&index) => bits(index, 0) as i64,
-                LaneMap::Indirect(map) => {
-                    let offset = bits(map.offsets, lane / map.width as usize) as i16;
-                    i64::from(offset) / parent.lane_bytes() as i64 + i64::from(map.lanes[lane])
-                }
-            };
-            if let Some(touched) = usize::try_from(element).ok().and_then(|it| lanes.get_mut(it)) {
-                *touched = true;
+            if let Some(element) = element(map, parent, lane, registers) {
+                lanes[element] = true;
             }
         }
         Self { row: parent.row, lanes }

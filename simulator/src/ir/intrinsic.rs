@@ -23,7 +23,7 @@ macro_rules! intrinsics {
 
             /// The names after `llvm.genx.`: for integers, then for floats and for predicates
             /// where those have their own.
-            fn stems(self) -> &'static [&'static str] {
+            pub fn stems(self) -> &'static [&'static str] {
                 match self { $(Self::$variant => &[$($stem),+]),* }
             }
 
@@ -102,6 +102,17 @@ impl Intrinsic {
         };
         let stems = Self::ALL.iter().flat_map(|&it| it.stems().iter().map(move |stem| (it, stem)));
         stems.filter(|(_, stem)| names(stem)).max_by_key(|(_, stem)| stem.len()).map(|(it, _)| it)
+    }
+
+    /// The name of any `llvm.*` intrinsic without the types that end it. Other names stay whole.
+    pub fn without_types(name: &str) -> &str {
+        let is_type = |suffix: &str| {
+            let digits =
+                suffix.strip_prefix("bf").or_else(|| suffix.strip_prefix(['v', 'p', 'i', 'f']));
+            digits.is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()))
+        };
+        let mut dots = name.match_indices('.').filter(|_| name.starts_with("llvm."));
+        dots.find(|(at, _)| is_type(&name[at + 1..])).map_or(name, |(at, _)| &name[..at])
     }
 
     /// The name between [`Self::PREFIX`] and the type suffixes, for a call with this result.

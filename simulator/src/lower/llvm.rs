@@ -120,6 +120,11 @@ const INTRINSICS: &[(&str, Meaning)] = {
     ]
 };
 
+/// The names in [`INTRINSICS`].
+pub(super) fn names() -> impl Iterator<Item = String> {
+    INTRINSICS.iter().map(|row| format!("llvm.{}", row.0))
+}
+
 fn meaning(name: &str) -> Option<Meaning> {
     let name = name.strip_prefix("llvm.")?;
     // The table is sorted, so a name's stem is the last entry that is not after it.

@@ -241,3 +241,10 @@ impl<'a> Lowerer<'a, '_> {
         })
     }
 }
+
+/// Every intrinsic that has a meaning here, by its name without types.
+pub fn modelled_intrinsics() -> impl Iterator<Item = String> {
+    use crate::ir::Intrinsic;
+    let stems = Intrinsic::ALL.iter().flat_map(|it| it.stems()).chain(&["output"]);
+    stems.map(|stem| format!("{}{stem}", Intrinsic::PREFIX)).chain(llvm::names())
+}
