@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
+use super::lexer::line_around;
+
 /// How many bytes of a long line are kept on each side of the fault.
 const CONTEXT: usize = 400;
 
@@ -32,14 +34,14 @@ impl Failure {
     /// Finds the line and the column.
     pub fn locate(self, source: &str) -> ParseError {
         let start = source.floor_char_boundary(self.span.start.min(source.trim_end().len()));
-        let line_start = source[..start].rfind('\n').map_or(0, |newline| newline + 1);
-        let line_end = source[start..].find(['\r', '\n']).map_or(source.len(), |end| start + end);
+        let Range { start: line_start, end: line_end } = line_around(source, start);
+        let above = &source[..line_start];
         let end = source.floor_char_boundary(self.span.end.min(start + CONTEXT));
         let end = end.clamp(start, line_end);
         let from = source.floor_char_boundary(start.saturating_sub(CONTEXT)).max(line_start);
         let to = source.floor_char_boundary(end + CONTEXT).min(line_end);
         let place = Place {
-            line: source[..line_start].matches('\n').count() + 1,
+            line: above.matches(['\r', '\n']).count() - above.matches("\r\n").count() + 1,
             column: source[line_start..start].chars().count() + 1,
             excerpt: source[from..to].into(),
             span: start - from..end - from,

@@ -1,5 +1,7 @@
 //! Tokens. Keywords are plain words, so that an attribute newer than this code still reads.
 
+use std::ops::Range;
+
 use logos::{Lexer, Logos, Skip};
 
 /// The kind of a token; its text is a slice of the source.
@@ -60,8 +62,8 @@ pub(super) enum Token {
     #[token(":")]
     Separator,
     /// A stray character or an unclosed string. Comments hang here too, but yield no token.
-    #[token(";", |lexer| skip_past(lexer, "\n"))]
-    #[token("/*", |lexer| skip_past(lexer, "*/"))]
+    #[token(";", skip_line)]
+    #[token("/*", skip_block_comment)]
     Invalid,
     End,
 }
@@ -70,10 +72,22 @@ fn close_quote(lexer: &mut Lexer<'_, Token>) -> bool {
     lexer.remainder().find('"').map(|quote| lexer.bump(quote + 1)).is_some()
 }
 
-fn skip_past(lexer: &mut Lexer<'_, Token>, end: &str) -> Skip {
-    let rest = lexer.remainder();
-    lexer.bump(rest.find(end).map_or(rest.len(), |at| at + end.len()));
+fn skip_line(lexer: &mut Lexer<'_, Token>) -> Skip {
+    lexer.bump(line_around(lexer.remainder(), 0).end);
     Skip
+}
+
+fn skip_block_comment(lexer: &mut Lexer<'_, Token>) -> Skip {
+    let rest = lexer.remainder();
+    lexer.bump(rest.find("*/").map_or(rest.len(), |at| at + "*/".len()));
+    Skip
+}
+
+/// The line that holds an offset, without its end. As in LLVM, CR ends a line too.
+pub(super) fn line_around(source: &str, offset: usize) -> Range<usize> {
+    let (left, right) = source.as_bytes().split_at(offset);
+    let start = memchr::memrchr2(b'\n', b'\r', left).map_or(0, |end| end + 1);
+    start..offset + memchr::memchr2(b'\n', b'\r', right).unwrap_or(right.len())
 }
 
 /// The next token; the lexer's span is then its text.
@@ -99,9 +113,9 @@ pub(super) fn has_opaque_pointers(source: &str) -> bool {
         if at < lexed || source[..at].ends_with(|c: char| c.is_alphanumeric() || c == '%') {
             return false;
         }
-        let start = source[..at].rfind('\n').unwrap_or(0);
-        lexed = source[at..].find('\n').map_or(source.len(), |end| at + end);
-        let mut line = Token::lexer(&source[start..lexed]);
+        let line = line_around(source, at);
+        lexed = line.end;
+        let mut line = Token::lexer(&source[line]);
         while let token = next(&mut line)
             && token != Token::End
         {

@@ -27,6 +27,18 @@ fn a_verifier_error_shows_the_instruction() {
 }
 
 #[test]
+fn every_kind_of_line_end_gives_the_same_module_and_the_same_places() {
+    for end in ["\r\n", "\r"] {
+        for source in [OPAQUE, TYPED] {
+            let saved = read(&source.replace('\n', end)).unwrap();
+            assert_eq!(saved.to_string(), read(source).unwrap().to_string());
+        }
+        let error = read(&"; a\n\ndefine void @f() {\n  ad\n}".replace('\n', end)).unwrap_err();
+        assert_eq!((error.line(), error.column()), (4, 3));
+    }
+}
+
+#[test]
 fn bad_modules_are_explained() {
     for (source, message) in [
         ("define void @f() {", "found the end of the file"),
@@ -54,6 +66,7 @@ fn bad_modules_are_explained() {
         ("target datalayout = \"p:x\"", "malformed data layout"),
         ("declare void @f(void)", "a parameter cannot be `void`"),
         ("é", "found `é`"),
+        ("\x1b[1mdefine void @f()", "a terminal colour code"),
     ] {
         let error = read(source).unwrap_err();
         assert!(error.message().contains(message), "{error}");

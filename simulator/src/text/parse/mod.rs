@@ -141,7 +141,7 @@ impl<'s> Parser<'s> {
 
     #[inline]
     fn starts_line(&self) -> bool {
-        self.source.as_bytes()[self.previous_end..self.start].contains(&b'\n')
+        self.source[self.previous_end..self.start].contains(['\n', '\r'])
     }
 
     #[inline]
@@ -185,6 +185,9 @@ impl<'s> Parser<'s> {
         let found = match self.token {
             Token::End => "the end of the file".into(),
             Token::Invalid if self.text.ends_with('"') => "a string that is never closed".into(),
+            Token::Invalid if self.text == "\x1b" => {
+                "a terminal colour code; save the file without colours".into()
+            }
             _ => format!("`{:.40}`", self.text.lines().next().unwrap_or("")),
         };
         Failure::syntax(self.span(), format!("expected {what}, found {found}"))
