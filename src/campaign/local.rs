@@ -7,8 +7,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Campaign, CampaignError, Failure, Scan, Worker};
 use crate::ir::{Module, verify};
-use crate::reduce::Finding;
-use crate::subject::{Runner, Symptom, catch};
+use crate::reduce::{Finding, Job, Reducer};
+use crate::subject::{Runner, Shape, Symptom, catch, shape};
 
 /// The cases that a thread takes at a time: enough to pay for a [`Runner`], and few enough that
 /// the threads end a round together.
@@ -50,14 +50,36 @@ impl<'c> Local<'c> {
         Ok(scan)
     }
 
-    /// The finding of a failure, reduced or as it was met.
-    pub fn finding(&self, failure: &Failure, reduced: bool) -> Result<Finding, CampaignError> {
-        let (subject, kernel) = (&self.campaign.subject, self.kernel(failure.case)?);
-        let options = self.campaign.check_options(failure.case);
-        let find = if reduced { Finding::minimized } else { Finding::as_met };
-        Ok(self.pool.install(|| find(subject, &kernel, &options)).unwrap_or_else(|| {
+    /// Has `work` reduce the failures, a share of them on each thread.
+    fn reduce<T: Send>(
+        &self,
+        failures: &[Failure],
+        work: impl Fn(&mut Reducer<'_>, Vec<Job>) -> Vec<T> + Sync,
+    ) -> Result<Vec<T>, CampaignError> {
+        let Campaign { subject, interrupt, .. } = self.campaign;
+        let share = |failures: &[Failure]| {
+            let jobs = failures.iter().map(|it| self.job(it)).collect::<Result<_, _>>()?;
+            Ok(work(&mut Reducer::new(subject, interrupt), jobs))
+        };
+        let size =
+            failures.len().div_ceil(self.pool.current_num_threads()).clamp(1, CHUNK as usize);
+        let shares: Result<Vec<_>, _> =
+            self.pool.install(|| failures.par_chunks(size).map(share).collect());
+        Ok(shares?.into_iter().flatten().collect())
+    }
+
+    fn job(&self, Failure { case, symptom }: &Failure) -> Result<Job, CampaignError> {
+        let (kernel, options) = (self.kernel(*case)?, self.campaign.check_options(*case));
+        Ok(Job { kernel, options, symptom: symptom.clone() })
+    }
+
+    /// The finding of a failure as it was met.
+    pub fn unreduced(&self, failure: &Failure) -> Result<Finding, CampaignError> {
+        let (subject, Job { kernel, options, symptom }) =
+            (&self.campaign.subject, self.job(failure)?);
+        Ok(self.pool.install(|| Finding::as_met(subject, &kernel, &options)).unwrap_or_else(|| {
             let reason = "it failed once and then did not: the pass is not deterministic".into();
-            Finding::new(failure.symptom.clone(), reason, (&kernel, &kernel), subject, &options)
+            Finding::new(symptom, reason, (&kernel, &kernel), subject, &options)
         }))
     }
 }
@@ -74,7 +96,18 @@ impl Worker for Local<'_> {
         scans.into_iter().try_fold(Scan::default(), |all, scan| Ok(all.followed_by(scan?)))
     }
 
-    fn minimize(&mut self, failure: &Failure) -> Result<Finding, CampaignError> {
-        self.finding(failure, true)
+    fn localize(&mut self, failures: &[Failure]) -> Result<Vec<Shape>, CampaignError> {
+        self.reduce(failures, |reducer, mut jobs| {
+            reducer.localize(&mut jobs);
+            jobs.iter().map(|job| shape(&job.kernel)).collect()
+        })
+    }
+
+    fn minimize(&mut self, failures: &[Failure]) -> Result<Vec<Finding>, CampaignError> {
+        let findings = self.reduce(failures, |reducer, jobs| reducer.findings(&jobs))?;
+        let findings = findings.into_iter().zip(failures);
+        findings
+            .map(|(finding, failure)| finding.map_or_else(|| self.unreduced(failure), Ok))
+            .collect()
     }
 }

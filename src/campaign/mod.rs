@@ -21,14 +21,13 @@ use serde::{Deserialize, Serialize};
 
 pub use shard::{BadShard, Shard};
 pub use totals::{Occurrences, Totals};
-pub use triage::Group;
-use triage::Triage;
+pub use triage::{Group, Triage};
 
 use crate::check::CheckOptions;
 use crate::generate::{GenerateOptions, Profile, generate_seeded};
 use crate::ir::Module;
 use crate::reduce::Finding;
-use crate::subject::{Subject, Symptom};
+use crate::subject::{Shape, Subject, Symptom};
 
 /// What to test, on which kernels, for how long. Start from [`Campaign::new`].
 #[derive(Clone)]
@@ -64,6 +63,8 @@ pub struct Summary {
     pub totals: Totals,
     /// The failures, grouped by cause.
     pub groups: Vec<Group>,
+    /// What the groups are drawn from, which can be saved and merged.
+    pub triage: Triage,
     /// How long it has run.
     pub elapsed: Duration,
 }
@@ -112,8 +113,11 @@ pub(crate) trait Worker {
     /// Runs these of the shard's cases, by their positions in it.
     fn scan(&mut self, positions: Range<u64>) -> Result<Scan, CampaignError>;
 
-    /// Minimizes a failure that [`Self::scan`] reported.
-    fn minimize(&mut self, failure: &Failure) -> Result<Finding, CampaignError>;
+    /// The shape that each of these failures, which [`Self::scan`] reported, needs.
+    fn localize(&mut self, failures: &[Failure]) -> Result<Vec<Shape>, CampaignError>;
+
+    /// Minimizes each of them.
+    fn minimize(&mut self, failures: &[Failure]) -> Result<Vec<Finding>, CampaignError>;
 }
 
 const ROUND: Duration = Duration::from_millis(250);
@@ -176,7 +180,7 @@ impl<'p> Campaign<'p> {
         mut observe: impl FnMut(&Summary) -> Result<(), CampaignError>,
     ) -> Result<Summary, CampaignError> {
         let end = self.shard.share_of(self.cases.unwrap_or(u64::MAX));
-        let (mut summary, mut triage) = (Summary::default(), Triage::default());
+        let mut summary = Summary::default();
         let (mut next, mut size) = (0, 16);
         while next < end && !self.must_stop(start) {
             let (round, began) = (next..next + size.min(end - next), Instant::now());
@@ -187,8 +191,9 @@ impl<'p> Campaign<'p> {
             size = ((size as f64 * scale) as u64).max(16);
 
             summary.totals.add(scan.totals);
-            for failure in &scan.failures {
-                triage.sort(failure, &mut summary.groups, worker)?;
+            if !scan.failures.is_empty() {
+                summary.triage.sort(self.seed, &scan.failures, worker)?;
+                summary.groups = summary.triage.groups();
             }
             summary.elapsed = start.elapsed();
             observe(&summary)?;

@@ -1,100 +1,160 @@
-//! Grouping failures by cause, and choosing the few that are worth reducing.
+//! Grouping failures by cause, and choosing the few that are worth minimizing.
 //!
-//! A failure that no finding [explains](Symptom::explains) is reduced, so a rare fault shows at
-//! once beside a common one. One that is explained is counted, and reduced only now and then, in
-//! case it is smaller or another fault in disguise.
+//! Every failure is *localized*: cut down, cheaply, to the shape that it needs. The first case of
+//! each shape is minimized as its sample, and samples that [explain](Symptom::explains) each other
+//! make a group. So a common fault is minimized a few times, and a rare one as soon as it shows.
+//!
+//! No choice depends on what was seen before, only on the set of failures. That is what makes
+//! shards merge into exactly what one run finds.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use serde::{Deserialize, Serialize};
 
 use super::{CampaignError, Failure, Worker};
 use crate::check::Kind;
 use crate::reduce::Finding;
-use crate::subject::Symptom;
+use crate::subject::{Shape, Symptom};
 
 /// The failures that appear to have one cause.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Group {
-    /// The smallest of those that were reduced.
+    /// The simplest of those that were minimized.
     pub finding: Finding,
+    /// The seed of the campaign that it came from.
+    pub seed: u64,
     /// The case that it came from.
     pub case: u64,
-    /// How many cases failed so. Those that were not reduced are assigned by their symptom.
+    /// How many cases failed so. Those that were not minimized are assigned by their shape.
     pub count: u64,
 }
 
-/// Says yes to the first few requests, and then each time their number doubles.
-#[derive(Default)]
-struct Backoff(u64);
+/// All that grouping knows of some failures, which is the same in whatever order they came.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Triage {
+    /// By the key of the way of failing.
+    classes: BTreeMap<String, Class>,
+}
 
-impl Backoff {
-    fn allows(&mut self, free: u64) -> bool {
-        self.0 += 1;
-        self.0 <= free || self.0.is_power_of_two()
+/// The failures that are [alike](Symptom::is_like).
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Class {
+    count: u64,
+    /// By the size of a shape, and then by its key.
+    tiers: BTreeMap<usize, BTreeMap<String, Sample>>,
+}
+
+/// The failures of one shape.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Sample {
+    count: u64,
+    /// The seed and case of the first.
+    first: (u64, u64),
+    /// None only while it waits to be minimized.
+    finding: Option<Finding>,
+}
+
+impl Class {
+    /// Each tier has room for half as many shapes as the one before. Small shapes are few, and each
+    /// may be another fault; large ones are failures that did not localize, and never repeat.
+    const FIRST_TIER_ROOM: usize = 512;
+    const MARKS_IN_A_TIER: usize = 3;
+    const LAST_TIER: usize = 7;
+
+    fn add(&mut self, tier: usize, shape: String, new: Sample) {
+        let samples = self.tiers.entry(tier).or_default();
+        match samples.entry(shape) {
+            Entry::Vacant(place) => _ = place.insert(new),
+            Entry::Occupied(mut place) => {
+                let old = place.get_mut();
+                old.count += new.count;
+                if new.first < old.first {
+                    *old = Sample { count: old.count, ..new };
+                }
+            }
+        }
+        // Keeping the lowest keys, and not the first to come, gives every shard the same choice.
+        if samples.len() > Self::FIRST_TIER_ROOM >> tier {
+            samples.pop_last();
+        }
+    }
+
+    /// A group for each sample. The commonest also counts the failures whose shape has none.
+    fn samples(&self) -> Vec<(&Finding, (u64, u64), u64)> {
+        let samples = self.tiers.values().flat_map(BTreeMap::values);
+        let mut samples: Vec<_> =
+            samples.filter_map(|it| Some((it.finding.as_ref()?, it.first, it.count))).collect();
+        let rest = self.count - samples.iter().map(|sample| sample.2).sum::<u64>();
+        if let Some(commonest) = samples.iter_mut().max_by_key(|sample| sample.2) {
+            commonest.2 += rest;
+        }
+        samples
     }
 }
 
-/// The reductions spent on one pass failing in one way.
-struct Budget {
-    symptom: Symptom,
-    explained: Backoff,
-    unexplained: Backoff,
-}
-
-#[derive(Default)]
-pub(super) struct Triage {
-    budgets: Vec<Budget>,
+impl Failure {
+    /// A crash's place says more than any shape, and each candidate of a hang would be waited for.
+    fn is_known_by_shape(&self) -> bool {
+        self.symptom.place.is_none() && self.symptom.kind != Kind::Hang
+    }
 }
 
 impl Triage {
-    const FREE_EXPLAINED: u64 = 4;
-    const FREE_UNEXPLAINED: u64 = 32;
-
-    pub fn sort(
+    /// Takes in the failures of some cases that it has not seen, in the order of their numbers.
+    pub(crate) fn sort(
         &mut self,
-        failure: &Failure,
-        groups: &mut Vec<Group>,
+        seed: u64,
+        failures: &[Failure],
         worker: &mut dyn Worker,
     ) -> Result<(), CampaignError> {
-        let symptom = &failure.symptom;
-        let budget = self.budget(symptom);
-        let explaining = groups.iter().position(|it| it.finding.symptom.explains(symptom));
-        let worth_reducing = match explaining {
-            // Each step in reducing a hang waits for it, which is too dear to do twice.
-            Some(_) if symptom.kind == Kind::Hang => false,
-            Some(_) => budget.explained.allows(Self::FREE_EXPLAINED),
-            None => budget.unexplained.allows(Self::FREE_UNEXPLAINED),
-        };
-        let alike = || groups.iter().position(|it| it.finding.symptom.is_like(symptom));
-        match explaining.or_else(alike) {
-            Some(index) if !worth_reducing => groups[index].count += 1,
-            _ => {
-                let finding = worker.minimize(failure)?;
-                join(Group { finding, case: failure.case, count: 1 }, groups);
-            }
+        let (shaped, others): (Vec<_>, Vec<_>) =
+            failures.iter().cloned().partition(Failure::is_known_by_shape);
+        let shapes = shaped.iter().zip(worker.localize(&shaped)?);
+        for (failure, shape) in shapes.chain(others.iter().map(|it| (it, Shape::new()))) {
+            let class = self.classes.entry(failure.symptom.key([])).or_default();
+            class.count += 1;
+            let tier = (shape.len() / Class::MARKS_IN_A_TIER).min(Class::LAST_TIER);
+            let sample = Sample { count: 1, first: (seed, failure.case), finding: None };
+            class.add(tier, failure.symptom.key(&shape), sample);
+        }
+        let tiers = self.classes.values_mut().flat_map(|class| class.tiers.values_mut());
+        let waiting = tiers.flat_map(BTreeMap::values_mut).filter(|it| it.finding.is_none());
+        let waiting: BTreeMap<u64, &mut Sample> = waiting.map(|it| (it.first.1, it)).collect();
+        let chosen: Vec<Failure> =
+            failures.iter().filter(|it| waiting.contains_key(&it.case)).cloned().collect();
+        for (sample, finding) in waiting.into_values().zip(worker.minimize(&chosen)?) {
+            sample.finding = Some(finding);
         }
         Ok(())
     }
 
-    fn budget(&mut self, symptom: &Symptom) -> &mut Budget {
-        let known = self.budgets.iter().position(|budget| budget.symptom.is_like(symptom));
-        let index = known.unwrap_or_else(|| {
-            let (explained, unexplained) = Default::default();
-            self.budgets.push(Budget { symptom: symptom.clone(), explained, unexplained });
-            self.budgets.len() - 1
-        });
-        &mut self.budgets[index]
+    /// Takes in the failures of another shard or run.
+    pub fn merge(&mut self, other: Self) {
+        for (key, Class { count, tiers }) in other.classes {
+            let class = self.classes.entry(key).or_default();
+            class.count += count;
+            for (tier, samples) in tiers {
+                let tier = tier.min(Class::LAST_TIER);
+                samples.into_iter().for_each(|(shape, sample)| class.add(tier, shape, sample));
+            }
+        }
     }
-}
 
-/// Adds a reduced failure to the group that explains it, or makes it the head of those that it
-/// explains. Of two that explain each other, the smaller leads.
-fn join(mut new: Group, groups: &mut Vec<Group>) {
-    let size = |it: &Group| (it.finding.instructions, it.finding.before.len());
-    let explains = |a: &Group, b: &Group| a.finding.symptom.explains(&b.finding.symptom);
-    let leads =
-        |old: &Group| explains(old, &new) && (!explains(&new, old) || size(old) <= size(&new));
-    if let Some(old) = groups.iter_mut().find(|old| leads(old)) {
-        old.count += 1;
-        return;
+    /// One group for each cause, by pass and kind, the simplest first.
+    pub fn groups(&self) -> Vec<Group> {
+        let mut samples: Vec<_> = self.classes.values().flat_map(Class::samples).collect();
+        samples.sort_by_cached_key(|&(Finding { symptom, instructions, before, .. }, first, _)| {
+            let Symptom { pass, kind, .. } = symptom;
+            (pass, kind, symptom.marks().count(), instructions, before.len(), first)
+        });
+        let mut groups = Vec::<Group>::new();
+        for (finding, (seed, case), count) in samples {
+            match groups.iter_mut().find(|it| it.finding.symptom.explains(&finding.symptom)) {
+                Some(group) => group.count += count,
+                None => groups.push(Group { finding: finding.clone(), seed, case, count }),
+            }
+        }
+        groups
     }
-    new.count += groups.extract_if(.., |old| explains(&new, old)).map(|old| old.count).sum::<u64>();
-    groups.push(new);
 }

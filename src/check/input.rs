@@ -194,6 +194,16 @@ impl Input {
         Ok(())
     }
 
+    /// This input with one of its stretches of memory left to be zeros, if it has so many.
+    pub(crate) fn without_stretch(&self, index: usize) -> Option<Self> {
+        let (mut input, mut positions) = (self.clone(), 0..);
+        let globals = input.globals.iter_mut().flatten().chain(&mut input.external).map(|it| it.1);
+        for content in input.buffers.iter_mut().map(|buffer| &mut buffer.bytes).chain(globals) {
+            content.retain(|_, _| positions.next() != Some(index));
+        }
+        (index < positions.start).then_some(input)
+    }
+
     /// A line for each buffer and each stretch of memory, shortened where it is long.
     pub(super) fn memory_lines(&self) -> Vec<String> {
         const MOST_DIGITS: usize = 96;

@@ -29,7 +29,7 @@ impl Progress {
         Self { bar, cases, time: campaign.time, announced: Vec::new() }
     }
 
-    pub fn show(&mut self, Summary { totals, groups, elapsed }: &Summary) {
+    pub fn show(&mut self, Summary { totals, groups, elapsed, .. }: &Summary) {
         for group in groups {
             let finding = &group.finding;
             if !self.announced.iter().any(|symptom| symptom.is_like(&finding.symptom)) {

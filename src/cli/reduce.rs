@@ -1,17 +1,20 @@
 //! `lanediff reduce`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use serde_json::json;
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::check::read_kernel;
 use super::options::{CheckArgs, SubjectArgs};
 use super::{Session, io};
 use crate::ir::Module;
 use crate::reduce::reduce_failure;
-use crate::report::Overall;
+use crate::report::{Overall, publish};
 use crate::subject::Runner;
 
 /// Shrink a kernel on which a pass is wrong, keeping the pass and the kind of failure
@@ -50,14 +53,27 @@ impl Reduce {
         let output = self.output.as_deref().filter(|path| !io::is_standard_stream(path));
         let save = |best: &Module| {
             let Some(path) = output else { return Ok(()) };
-            std::fs::write(path, best.to_string())
+            replace(path, &best.to_string())
                 .with_context(|| format!("cannot write {}", path.display()))
         };
-        save(&kernel)?;
+        // A pipe or a device cannot be replaced, so it gets only the end result.
+        let is_stream = output.is_some_and(is_stream);
+        let keep = |best: &Module| if is_stream { Ok(()) } else { save(best) };
+        keep(&kernel)?;
+        let interrupt = Arc::new(AtomicBool::new(false));
+        for signal in [SIGINT, SIGTERM] {
+            // The first ends with the best so far; a second does not wait for it.
+            signal_hook::flag::register_conditional_default(signal, interrupt.clone())?;
+            signal_hook::flag::register(signal, interrupt.clone())?;
+        }
         let original = kernel.instruction_count();
         // A save that fails midway fails again at the end, where it is reported.
-        let small = reduce_failure(&subject, kernel, &trial, &options, |best| _ = save(best));
+        let small =
+            reduce_failure(&subject, kernel, &trial, &options, &interrupt, |best| _ = keep(best));
         save(&small)?;
+        if interrupt.load(Ordering::Relaxed) {
+            io::note("interrupted: this is the smallest kernel so far");
+        }
 
         let (pass, kind, size) = (&fault.pass, difference.kind, small.instruction_count());
         io::note(format_args!("{pass}: {kind}: reduced from {original} instructions to {size}"));
@@ -68,4 +84,17 @@ impl Reduce {
         )?;
         Ok(Overall::Agrees)
     }
+}
+
+fn is_stream(path: &Path) -> bool {
+    path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir())
+}
+
+/// Gives a file, or the one that a link names, new content: all of it or none.
+fn replace(path: &Path, text: &str) -> std::io::Result<()> {
+    if is_stream(path) {
+        return std::fs::write(path, text);
+    }
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    publish(&path, |draft| std::fs::write(draft, text))
 }

@@ -26,8 +26,8 @@ pub(super) struct Site {
 impl Step {
     fn apply(self, lane: Lane, ty: Type) -> Lane {
         match (self, ty.int_bits().and_then(|width| lane.signed(width))) {
-            _ if lane.bits().is_none_or(|bits| bits == 0) => lane,
             (Self::Zero, _) => Lane::Bits(0),
+            _ if lane == Lane::Bits(0) => lane,
             (Self::One, Some(_)) => Lane::Bits(1),
             (Self::Halve, Some(int)) => Lane::Bits((int / 2) as u64),
             (_, None) => lane,
@@ -42,7 +42,8 @@ impl SimplifyConstant {
     fn sites_in(function: &Function, user: Inst) -> Vec<Site> {
         let mut sites = Vec::new();
         for (operand, &value) in function.operands(user).iter().enumerate() {
-            let Some(lanes) = function.constants.lanes(value) else { continue };
+            let lanes = function.constants.lanes(value).filter(|_| !value.is_undef_or_poison());
+            let Some(lanes) = lanes else { continue };
             let count = lanes.count();
             let runs = std::iter::successors(Some(count), |&run| {
                 (run > count.div_ceil(Self::MOST_PARTS)).then(|| run.div_ceil(2))
@@ -54,7 +55,7 @@ impl SimplifyConstant {
                 };
                 for start in (0..count).step_by(run) {
                     let part = start..count.min(start + run);
-                    if part.clone().any(|lane| lanes.get(lane).bits().is_some_and(|it| it != 0)) {
+                    if part.clone().any(|lane| lanes.get(lane) != Lane::Bits(0)) {
                         let site = |&step| Site { user, operand, lanes: part.clone(), step };
                         sites.extend(steps.iter().map(site));
                     }

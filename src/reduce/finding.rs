@@ -1,11 +1,13 @@
 //! A minimized failure, as plain data that can cross to another process or to a folder.
 
+use std::sync::atomic::AtomicBool;
+
 use serde::{Deserialize, Serialize};
 
-use super::failure::{fail_alike, reduce_failure, with_margin};
+use super::{Job, Reducer, input};
 use crate::check::{CheckOptions, Diagram, Input};
 use crate::ir::{IspcOptions, Module};
-use crate::subject::{Runner, Subject, Symptom, Trial, catch};
+use crate::subject::{Runner, Subject, Symptom, catch};
 use crate::text;
 
 const NO_REPLAY: &str = "\n\nThe kernel does not fail once it is printed and read back: the pass \
@@ -47,21 +49,28 @@ impl Finding {
         kernel: &Module,
         options: &CheckOptions,
     ) -> Option<Self> {
-        let failure = Runner::new(subject).test(kernel, options);
-        let (culprits, start) = isolate(subject, kernel, &failure, options)?;
-        let small = reduce_failure(&culprits, start, &failure, options, |_| {});
-        // What was read back is what a replay will see, use lists and all.
-        let read_back = text::parse(&small.to_string()).ok();
-        let thorough = with_margin(&failure, options);
-        let describe = |small: &Module| Self::describe(&culprits, small, kernel, &thorough);
-        let only_in_memory = || {
-            let mut finding = describe(&small)?;
+        let symptom = Symptom::outline(&Runner::new(subject).test(kernel, options))?;
+        let job = Job { kernel: kernel.clone(), options: options.clone(), symptom };
+        Reducer::new(subject, &AtomicBool::new(false)).findings(&[job]).pop()?
+    }
+
+    /// Describes a reduced failure as a replay will see it, if it does show there.
+    pub(super) fn of_reduced(
+        subject: &Subject<'_>,
+        small: &Job,
+        original: &Module,
+    ) -> Option<Self> {
+        let describe = |kernel: &Module| {
+            let finding = Self::describe(subject, kernel, original, &small.options);
+            finding.filter(|it| it.symptom.is_like(&small.symptom))
+        };
+        // Reading it back rebuilds the use lists.
+        let read_back = text::parse(&small.kernel.to_string()).ok();
+        read_back.as_ref().and_then(describe).or_else(|| {
+            let mut finding = describe(&small.kernel)?;
             finding.detail.push_str(NO_REPLAY);
             Some(finding)
-        };
-        (read_back.as_ref().and_then(describe))
-            .or_else(only_in_memory)
-            .or_else(|| Self::as_met(subject, kernel, options))
+        })
     }
 
     /// Tests a subject on a valid kernel and, if it fails, describes the failure unreduced.
@@ -100,7 +109,8 @@ impl Finding {
         options: &CheckOptions,
     ) -> Option<Self> {
         let mut runner = Runner::new(subject);
-        let trial = runner.test(small, &CheckOptions { diagram: true, ..options.clone() });
+        let drawn = CheckOptions { diagram: true, ..options.clone() };
+        let trial = input::on_plainest(&mut runner, small, &drawn);
         let (symptom, (function, difference)) =
             Symptom::of(&trial, &runner).zip(trial.difference())?;
         let after = trial.fault.as_ref()?.after.as_ref();
@@ -114,23 +124,6 @@ impl Finding {
             ..Self::new(symptom, difference.reason.clone(), (small, original), subject, options)
         })
     }
-}
-
-/// The guilty pass alone with what it was given, if that fails alike. Otherwise the failure needs
-/// a machine rule of an earlier pass, so those stay.
-fn isolate<'p>(
-    subject: &Subject<'p>,
-    kernel: &Module,
-    failure: &Trial,
-    options: &CheckOptions,
-) -> Option<(Subject<'p>, Module)> {
-    let fault = failure.fault.as_ref()?;
-    let alone = subject.part(fault.step..fault.step + 1);
-    Some(if fail_alike(failure, &Runner::new(&alone).test(&fault.before, options)) {
-        (alone, fault.before.clone())
-    } else {
-        (subject.part(0..fault.step + 1), kernel.clone())
-    })
 }
 
 fn command_line(subject: &Subject<'_>, options: &CheckOptions) -> Vec<String> {

@@ -1,7 +1,7 @@
 //! Removing and replacing single instructions.
 
 use super::signature::add_argument;
-use super::{Reduction, in_each_function};
+use super::{Reduction, in_each_function, milestones};
 use crate::ir::{Flags, Function, Inst, Lane, Module, Name, Type, Value};
 
 /// The function of that name, if it still holds the instruction.
@@ -67,6 +67,25 @@ impl Reduction for ReplaceByArgument {
         let ty = holder(module, name, *inst)?.type_of(*inst);
         let argument = add_argument(module, name, ty)?;
         holder(module, name, *inst).map(|function| replace_tree(function, *inst, argument))
+    }
+}
+
+/// Replaces all that a long function computes up to some point by new arguments.
+pub(super) struct ReplaceStartByArguments;
+
+impl Reduction for ReplaceStartByArguments {
+    type Site = (Name, Vec<Inst>);
+
+    fn sites(module: &Module) -> Vec<Self::Site> {
+        in_each_function(module, |f| {
+            let all: Vec<Inst> = used(f).collect();
+            milestones(&all).map(|(index, _)| all[index..].to_vec()).collect::<Vec<_>>()
+        })
+    }
+
+    fn apply(module: &mut Module, (name, insts): &Self::Site) -> Option<()> {
+        let replace = |&inst: &Inst| ReplaceByArgument::apply(module, &(name.clone(), inst));
+        (insts.iter().filter_map(replace).count() > 0).then_some(())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Shrinks a module while it keeps a property, such as failing in one way.
 //!
-//! Each kind of edit is a [`Reduction`]. They run in rounds, large deletions first, until a round
+//! Each kind of edit is a `Reduction`. They run in rounds, large deletions first, until a round
 //! gains nothing. A candidate counts only if it weighs less than the best so far, which makes the
 //! search end, and only if it verifies, so an edit need not foresee every rule of the IR.
 
@@ -8,16 +8,21 @@ mod blocks;
 mod constants;
 mod failure;
 mod finding;
+mod input;
 mod instructions;
-mod lanes;
+mod operands;
+mod regions;
+mod search;
 mod signature;
 mod symbols;
+mod types;
 mod weight;
 
-use crate::ir::{Function, Module, Name, verify};
+use crate::ir::{Function, Module, Name};
 pub use failure::reduce_failure;
+pub(crate) use failure::{Job, Reducer};
 pub use finding::Finding;
-use weight::Weight;
+use search::{Judge, Plan, Search, sweep};
 
 /// One kind of edit.
 trait Reduction {
@@ -35,82 +40,68 @@ trait Reduction {
     fn apply(module: &mut Module, site: &Self::Site) -> Option<()>;
 }
 
+/// Every edit, for as long as one gains anything.
+static THOROUGH: Plan = Plan {
+    sweeps: &[
+        sweep::<symbols::DropSymbol>(),
+        sweep::<symbols::StripDecoration>(),
+        sweep::<signature::ReturnAtMilestone>(),
+        sweep::<instructions::EraseUnused>(),
+        sweep::<instructions::ReplaceStartByArguments>(),
+        sweep::<signature::ReturnEarly>(),
+        sweep::<signature::ReturnNothing>(),
+        sweep::<blocks::FoldBranch>(),
+        sweep::<instructions::ReplaceByArgument>(),
+        sweep::<instructions::ReplaceByAncestor>(),
+        sweep::<instructions::ReplaceByConstant>(),
+        sweep::<blocks::DropUnreachable>(),
+        sweep::<blocks::MergeBlock>(),
+        sweep::<blocks::BypassBlock>(),
+        sweep::<operands::AddConstantAlone>(),
+        sweep::<operands::ConstantToArgument>(),
+        sweep::<operands::TurnIntoAdd>(),
+        sweep::<regions::SimplifyRegion>(),
+        sweep::<symbols::DropSymbol>(),
+        sweep::<signature::DropArgument>(),
+        sweep::<instructions::DropFlag>(),
+        sweep::<types::Retype>(),
+        sweep::<constants::SimplifyConstant>(),
+    ],
+    budget: None,
+};
+
+/// Enough to see which few instructions a failure needs, and cheap enough for every failure.
+static QUICK: Plan = Plan {
+    sweeps: &[
+        sweep::<instructions::EraseUnused>(),
+        sweep::<signature::ReturnEarly>(),
+        sweep::<symbols::DropSymbol>(),
+        sweep::<instructions::ReplaceByArgument>(),
+        sweep::<operands::ConstantToArgument>(),
+    ],
+    budget: Some(48),
+};
+
 /// The smallest module found that `keeps` accepts; `module` itself must be valid and accepted.
 ///
 /// `keeps` sees only valid modules that are smaller than the last it accepted, so each one that it
 /// accepts is the best so far.
 pub fn reduce(module: Module, keeps: impl FnMut(&Module) -> bool) -> Module {
-    let (weight, genx) = (Weight::of(&module), module.is_genx());
-    let mut search = Search { best: module, weight, genx, keeps };
-    loop {
-        let start = search.weight;
-        search.round();
-        if search.weight == start {
-            return search.best;
+    struct OneByOne<F>(F);
+
+    impl<F: FnMut(&Module) -> bool> Judge for OneByOne<F> {
+        fn batch_size(&self) -> usize {
+            1
         }
-    }
-}
 
-struct Search<F> {
-    best: Module,
-    weight: Weight,
-    /// GenX modules have their own rules for poison and floats, which must not change midway.
-    genx: bool,
-    keeps: F,
-}
-
-impl<F: FnMut(&Module) -> bool> Search<F> {
-    fn round(&mut self) {
-        self.sweep::<symbols::StripDecoration>();
-        self.sweep::<symbols::DropSymbol>();
-        self.sweep::<signature::ReturnEarly>();
-        self.sweep::<signature::ReturnNothing>();
-        self.sweep::<blocks::FoldBranch>();
-        self.sweep::<instructions::EraseUnused>();
-        self.sweep::<instructions::ReplaceByArgument>();
-        self.sweep::<instructions::ReplaceByAncestor>();
-        self.sweep::<instructions::ReplaceByConstant>();
-        self.sweep::<blocks::DropUnreachable>();
-        self.sweep::<blocks::MergeBlock>();
-        self.sweep::<blocks::BypassBlock>();
-        self.sweep::<symbols::DropSymbol>();
-        self.sweep::<signature::DropArgument>();
-        self.sweep::<instructions::DropFlag>();
-        self.sweep::<lanes::NarrowVectors>();
-        self.sweep::<constants::SimplifyConstant>();
-    }
-
-    fn sweep<R: Reduction>(&mut self) {
-        let mut sites = R::sites(&self.best);
-        let mut size = if R::IN_BULK { sites.len() } else { 1 };
-        while size > 1 {
-            for chunk in sites.chunks(size) {
-                self.attempt::<R>(chunk);
-            }
-            sites = R::sites(&self.best);
-            size = (size / 2).min(sites.len());
-        }
-        for site in sites.chunks(1) {
-            // An edit such as halving a constant may apply again.
-            while self.attempt::<R>(site) {}
+        fn keeps(&mut self, candidates: &[(usize, &Module)]) -> Option<Vec<bool>> {
+            Some(candidates.iter().map(|(_, module)| self.0(module)).collect())
         }
     }
 
-    fn attempt<R: Reduction>(&mut self, sites: &[R::Site]) -> bool {
-        let mut candidate = self.best.clone();
-        if sites.iter().filter_map(|site| R::apply(&mut candidate, site)).count() == 0 {
-            return false;
-        }
-        let weight = Weight::of(&candidate);
-        let better = weight < self.weight
-            && candidate.is_genx() == self.genx
-            && verify(&candidate).is_ok()
-            && (self.keeps)(&candidate);
-        if better {
-            (self.best, self.weight) = (candidate, weight);
-        }
-        better
-    }
+    let mut search = Search::new(&THOROUGH, module);
+    search::run(std::slice::from_mut(&mut search), &mut OneByOne(keeps));
+    search.best
 }
 
 /// The sites that `find` lists in each definition, each with that function's name.
@@ -124,5 +115,9 @@ fn in_each_function<'m, S, I: IntoIterator<Item = S>>(
     module.definitions().flat_map(named).collect()
 }
 
-#[cfg(test)]
-mod tests;
+/// A few evenly spaced items of a long list, with their positions; none of a short one.
+fn milestones<T>(items: &[T]) -> impl DoubleEndedIterator<Item = (usize, &T)> {
+    const PARTS: usize = 8;
+    let parts = if items.len() >= 2 * PARTS { PARTS } else { 0 };
+    (1..parts).map(|part| part * items.len() / PARTS).map(|index| (index, &items[index]))
+}

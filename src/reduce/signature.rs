@@ -2,7 +2,7 @@
 
 use super::instructions::{erase_tree, holder};
 use super::symbols::mentioned;
-use super::{Reduction, blocks, in_each_function};
+use super::{Reduction, blocks, in_each_function, milestones};
 use crate::ir::{Function, Inst, Module, Name, Op, Position, Type, TypeKind, Value};
 
 /// Makes a call go to `name`, which has this function type.
@@ -71,7 +71,7 @@ impl Reduction for DropArgument {
 }
 
 /// Keeps the sites in functions that nothing calls, which alone may change their result.
-fn in_entry_points<S>(module: &Module, mut sites: Vec<(Name, S)>) -> Vec<(Name, S)> {
+pub(super) fn in_entry_points<S>(module: &Module, mut sites: Vec<(Name, S)>) -> Vec<(Name, S)> {
     let mentioned = mentioned(module);
     sites.retain(|(name, _)| !mentioned.contains(name));
     sites
@@ -103,21 +103,39 @@ impl Reduction for ReturnEarly {
     }
 
     fn apply(module: &mut Module, (name, inst): &Self::Site) -> Option<()> {
-        let function = holder(module, name, *inst)?;
-        let block = function.block_of(*inst)?;
-        let rest = match function.op(*inst) {
-            Op::Phi => function.first_non_phi(block)?,
-            _ => function.next_inst(*inst)?,
-        };
-        function.split_block(rest);
-        function.erase(function.terminator(block)?);
-        // A placeholder keeps the value alive while the old returns go.
-        let kept = [Value::Inst(*inst)];
-        let anchor = function.at(Position::End(block)).inst(Op::Unreachable, Type::VOID, &kept);
-        blocks::erase_unreachable(function);
-        set_result(function, function.type_of(*inst));
-        function.set_op(anchor, Op::Ret);
-        Some(())
+        return_early(holder(module, name, *inst)?, *inst)
+    }
+}
+
+pub(super) fn return_early(function: &mut Function, inst: Inst) -> Option<()> {
+    let block = function.block_of(inst)?;
+    let rest = match function.op(inst) {
+        Op::Phi => function.first_non_phi(block)?,
+        _ => function.next_inst(inst)?,
+    };
+    function.split_block(rest);
+    function.erase(function.terminator(block)?);
+    // A placeholder keeps the value alive while the old returns go.
+    let kept = [Value::Inst(inst)];
+    let anchor = function.at(Position::End(block)).inst(Op::Unreachable, Type::VOID, &kept);
+    blocks::erase_unreachable(function);
+    set_result(function, function.type_of(inst));
+    function.set_op(anchor, Op::Ret);
+    Some(())
+}
+
+/// As [`ReturnEarly`] at a few places of a long kernel, which finds its failure by bisection.
+pub(super) struct ReturnAtMilestone;
+
+impl Reduction for ReturnAtMilestone {
+    type Site = (Name, Inst);
+
+    fn sites(module: &Module) -> Vec<Self::Site> {
+        milestones(&ReturnEarly::sites(module)).map(|(_, site)| site.clone()).collect()
+    }
+
+    fn apply(module: &mut Module, site: &Self::Site) -> Option<()> {
+        ReturnEarly::apply(module, site)
     }
 }
 

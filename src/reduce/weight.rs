@@ -1,6 +1,7 @@
 //! The order in which one module is simpler than another.
 
-use crate::ir::{Annotations, Constants, Function, Lane, Module, Value};
+use crate::ir::{Annotations, BinaryOp, Constants, Function, Lane, Module, Op, Type, Value};
+use crate::subject::traits;
 
 /// Sizes, the most significant first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -8,8 +9,12 @@ pub(super) struct Weight {
     instructions: usize,
     edges: usize,
     symbols: usize,
+    traits: u32,
+    /// Instructions other than additions.
+    unusual: usize,
     arguments: usize,
     lanes: u64,
+    element_bits: u64,
     decoration: usize,
     constant_bits: u64,
 }
@@ -28,21 +33,30 @@ impl Weight {
         weight
     }
 
+    /// A vector of one lane weighs more than a scalar, and a float more than an integer.
+    fn add_type(&mut self, ty: Type) {
+        self.lanes += u64::from(ty.lanes() + u32::from(ty.is_vector()));
+        self.element_bits += u64::from(ty.lane_bits().unwrap_or(0) + u32::from(ty.is_float()));
+    }
+
     fn add(&mut self, function: &Function) {
         self.instructions += function.inst_count();
         self.arguments += function.params().len();
         self.decoration += decoration(&function.header);
         for param in function.params() {
-            self.lanes += u64::from(param.ty.lanes());
+            self.add_type(param.ty);
             self.decoration += param.attributes.len();
         }
         for inst in function.all_insts() {
-            self.lanes += u64::from(function.type_of(inst).lanes());
+            self.add_type(function.type_of(inst));
+            self.traits += traits(function, inst).bits().count_ones();
+            let adds = matches!(function.op(inst), Op::Binary(BinaryOp::Add | BinaryOp::FAdd));
+            self.unusual += usize::from(!adds);
             self.decoration += function.flags(inst).bits().count_ones() as usize
                 + function.annotations(inst).map_or(0, decoration);
             for &operand in function.operands(inst) {
                 self.edges += usize::from(operand.as_block().is_some());
-                self.lanes += u64::from(function.type_of(operand).lanes());
+                self.add_type(function.type_of(operand));
                 self.constant_bits += significant_bits(&function.constants, operand);
             }
         }
@@ -62,6 +76,7 @@ fn decoration(annotations: &Annotations) -> usize {
 fn significant_bits(constants: &Constants, value: Value) -> u64 {
     let Some((lanes, ty)) = constants.lanes(value).zip(constants.type_of(value)) else { return 0 };
     let bits = |lane: Lane| match ty.int_bits() {
+        _ if lane.bits().is_none() => u32::from(!value.is_undef_or_poison()),
         Some(width) => lane.signed(width).map_or(0, |int| 64 - int.unsigned_abs().leading_zeros()),
         None => lane.bits().map_or(0, u64::count_ones),
     };

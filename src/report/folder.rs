@@ -17,7 +17,7 @@ fn file_name(text: &str) -> String {
 }
 
 /// Has `write` make a file or a folder under a hidden name, and then gives it its own.
-fn publish(path: &Path, write: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
+pub(crate) fn publish(path: &Path, write: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
     let name = path.file_name().unwrap_or_default().display();
     let draft = path.with_file_name(format!(".{name}.{}.partial", std::process::id()));
     write(&draft)?;

@@ -9,6 +9,8 @@ mod trace;
 pub use campaign::CampaignReport;
 pub use check::{CheckReport, Overall};
 pub use finding::FindingReport;
+#[cfg(feature = "cli")]
+pub(crate) use folder::publish;
 pub use folder::{RunFolder, write_finding};
 pub use trace::Trace;
 

@@ -14,6 +14,7 @@ use std::fmt;
 pub(crate) use panics::catch;
 pub use runner::{Runner, Stop};
 pub use symptom::Symptom;
+pub(crate) use symptom::{Region, Role, Shape, shape, traits};
 pub use trial::{Fault, Trial};
 
 use crate::check::promise::Contract;

@@ -5,5 +5,6 @@ mod constants;
 mod lli;
 mod llvm_tools;
 mod memops;
+mod reduce;
 mod refinement;
 mod text;

@@ -113,7 +113,7 @@ fn reduce_shrinks_a_given_kernel() {
     fs::write(temp.path().join("k.ll"), KERNEL).unwrap();
     let (code, report, _) = lanediff(temp.path(), "reduce k.ll --pass commute-sub -o small.ll");
     assert_eq!((code, &report["instructions"]), (0, &2.into()));
-    assert!(fs::read_to_string(temp.path().join("small.ll")).unwrap().contains("sub <1 x i32>"));
+    assert!(fs::read_to_string(temp.path().join("small.ll")).unwrap().contains("sub i8"));
     let (code, report, _) = lanediff(temp.path(), "check small.ll --pass commute-add,commute-sub");
     assert_eq!((code, &report["first_bad_pass"]), (1, &"commute-sub".into()));
 

@@ -14,11 +14,12 @@ use std::time::{Duration, Instant};
 use process::{Loss, Process};
 use protocol::Request;
 pub(crate) use protocol::serve;
+use serde::de::DeserializeOwned;
 
 use super::{Campaign, CampaignError, Failure, ROUND, Scan, Totals, Worker};
 use crate::check::Kind;
 use crate::reduce::{Finding, reduce};
-use crate::subject::{HARNESS, Symptom};
+use crate::subject::{HARNESS, Shape, Symptom};
 
 /// Into how many parts a lost round is cut.
 const PARTS: u64 = 64;
@@ -76,13 +77,36 @@ impl<'c> Supervisor<'c> {
     }
 
     fn blame(&mut self, case: u64, pass: &str, passes: usize, loss: Loss) -> Scan {
-        let (rules, operations) = Default::default();
-        let symptom =
-            Symptom { pass: pass.into(), kind: loss.kind(), place: None, rules, operations };
+        let symptom = Symptom::bare(pass, loss.kind());
         self.fatal.insert(case, (passes, loss));
         let instructions = self.campaign.kernel(case).instruction_count() as u64;
         let totals = Totals { cases: 1, failed: 1, instructions, ..Totals::default() };
         Scan { totals, failures: vec![Failure { case, symptom }] }
+    }
+
+    /// The worker's answer for each failure, or `otherwise` for those that take it down.
+    fn ask_about<T: DeserializeOwned>(
+        &mut self,
+        failures: &[Failure],
+        request: fn(Vec<Failure>) -> Request,
+        otherwise: fn(&mut Self, &Failure) -> Result<T, CampaignError>,
+    ) -> Result<Vec<T>, CampaignError> {
+        if failures.is_empty() {
+            return Ok(Vec::new());
+        }
+        let timeout = self.timeout.saturating_mul(REDUCTION_TIMEOUTS);
+        if failures.iter().all(|failure| !self.fatal.contains_key(&failure.case))
+            && let Ok(answers) = self.process.ask(&request(failures.to_vec()), timeout)?
+        {
+            return Ok(answers);
+        }
+        if let [only] = failures {
+            return Ok(vec![otherwise(self, only)?]);
+        }
+        let (first, second) = failures.split_at(failures.len() / 2);
+        let mut answers = self.ask_about(first, request, otherwise)?;
+        answers.extend(self.ask_about(second, request, otherwise)?);
+        Ok(answers)
     }
 
     /// Reduces a case that takes the worker down, sending it each candidate as text.
@@ -138,19 +162,20 @@ impl Worker for Supervisor<'_> {
         Ok(scan)
     }
 
-    fn minimize(&mut self, failure: &Failure) -> Result<Finding, CampaignError> {
-        if let Some((passes, loss)) = self.fatal.get(&failure.case).cloned() {
-            return Ok(self.minimize_fatal(failure, passes, &loss));
-        }
-        let mut describe = |reduced, timeout| {
-            self.process.ask(&Request::Describe { failure: failure.clone(), reduced }, timeout)
-        };
-        if let Ok(finding) = describe(true, self.timeout.saturating_mul(REDUCTION_TIMEOUTS))? {
-            return Ok(finding);
-        }
-        // A candidate took the worker down, which the kernel itself did not.
-        describe(false, self.timeout)?.map_err(|loss| {
-            CampaignError::System(format!("case {} fails in different ways: {loss}", failure.case))
+    fn localize(&mut self, failures: &[Failure]) -> Result<Vec<Shape>, CampaignError> {
+        self.ask_about(failures, Request::Localize, |_, _| Ok(Shape::new()))
+    }
+
+    fn minimize(&mut self, failures: &[Failure]) -> Result<Vec<Finding>, CampaignError> {
+        self.ask_about(failures, Request::Minimize, |this, failure| {
+            if let Some((passes, loss)) = this.fatal.get(&failure.case).cloned() {
+                return Ok(this.minimize_fatal(failure, passes, &loss));
+            }
+            // A candidate took the worker down, which the kernel itself did not.
+            this.process.ask(&Request::Describe(failure.clone()), this.timeout)?.map_err(|loss| {
+                let case = failure.case;
+                CampaignError::System(format!("case {case} fails in different ways: {loss}"))
+            })
         })
     }
 }

@@ -18,8 +18,12 @@ pub(super) const ANSWER: &str = "\u{1}lanediff ";
 pub(super) enum Request {
     /// Answered by a `Scan`.
     Scan(Range<u64>),
-    /// Answered by a `Finding`.
-    Describe { failure: Failure, reduced: bool },
+    /// Answered by a `Shape` for each.
+    Localize(Vec<Failure>),
+    /// Answered by a `Finding` for each.
+    Minimize(Vec<Failure>),
+    /// Answered by a `Finding` that is not reduced.
+    Describe(Failure),
     /// Runs the first passes on a case's kernel, or on `text`. Answered by `()`, if at all.
     Optimize { case: u64, text: Option<String>, passes: usize },
 }
@@ -38,7 +42,9 @@ pub(crate) fn serve(campaign: &Campaign<'_>) -> Result<(), CampaignError> {
     for line in requests {
         match serde_json::from_str(&line).map_err(broken)? {
             Request::Scan(positions) => answer(&local.scan(positions))?,
-            Request::Describe { failure, reduced } => answer(&local.finding(&failure, reduced))?,
+            Request::Localize(failures) => answer(&local.localize(&failures))?,
+            Request::Minimize(failures) => answer(&local.minimize(&failures))?,
+            Request::Describe(failure) => answer(&local.unreduced(&failure))?,
             Request::Optimize { case, text, passes } => {
                 let kernel = text.map_or_else(|| Ok(campaign.kernel(case)), |it| text::parse(&it));
                 let (subject, options) =

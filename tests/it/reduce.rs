@@ -1,9 +1,9 @@
 //! The reducer against properties of the text, which need no pass.
 
-use super::reduce;
-use crate::generate::{GenerateOptions, Profile, generate_seeded};
-use crate::ir::{Module, verify};
-use crate::text::parse;
+use lanediff::generate::{GenerateOptions, Profile, generate_seeded};
+use lanediff::ir::{Module, verify};
+use lanediff::reduce::reduce;
+use lanediff::text::parse;
 
 /// The smallest form of a module that still holds all these words.
 fn reduced(text: &str, words: &[&str]) -> String {
@@ -52,7 +52,7 @@ fn vectors_narrow_with_their_intrinsics_and_masks() {
           ret <8 x i16> %m
         }";
     let small = reduced(text, &["shufflevector", "call <"]);
-    assert!(small.contains("@llvm.smax.v1i16(") && !small.contains("<8 x"), "{small}");
+    assert!(small.contains("@llvm.smax.v1i8(") && !small.contains("<8 x"), "{small}");
     assert!(!small.contains("300"), "{small}");
 }
 

@@ -1,0 +1,192 @@
+//! The shape of a kernel: what is left of it without names, lengths and values.
+//!
+//! The reducer takes away each trait that a failure can do without, so those that are left in a
+//! minimized kernel say what its cause needs.
+
+use std::collections::BTreeSet;
+
+use crate::ir::{CastOp, Function, Inst, Intrinsic, Module, Op, Type, Value};
+
+/// Marks such as `rdregion`, `rdregion: 2d` and `rdregion > bitcast`.
+pub(crate) type Shape = BTreeSet<String>;
+
+pub(crate) fn shape(module: &Module) -> Shape {
+    let mut marks = Shape::new();
+    for function in module.functions.values() {
+        for inst in function.all_insts() {
+            let name = operation(function, inst);
+            let own = traits(function, inst).iter_names();
+            marks.extend(own.map(|(it, _)| format!("{name}: {}", it.to_lowercase())));
+            // Every kernel has outputs, so they tell nothing.
+            if is_output(function.op(inst)) {
+                continue;
+            }
+            for (index, operand) in function.operands(inst).iter().enumerate() {
+                if let Some(source) = operand.as_inst() {
+                    let is_old =
+                        index == 0 && Region::of(function, inst).is_some_and(|it| it.writes);
+                    let slot = if is_old { " (old)" } else { "" };
+                    marks.insert(format!("{} > {name}{slot}", operation(function, source)));
+                }
+            }
+            marks.insert(name);
+        }
+    }
+    marks
+}
+
+fn is_output(op: Op) -> bool {
+    matches!(op, Op::Ret | Op::Intrinsic(Intrinsic::Output1))
+}
+
+/// What an instruction does, whatever its types.
+fn operation(function: &Function, inst: Inst) -> String {
+    match function.op(inst) {
+        op if is_output(op) => "output".into(),
+        Op::Call => {
+            let parts = function.callee_name(inst).map_or("call", |name| name).split('.');
+            let untyped = parts.map(|part| part.split(|c: char| c.is_ascii_digit()).next());
+            untyped.flatten().filter(|part| part.len() > 1).collect::<Vec<_>>().join(".")
+        }
+        Op::ICmp(predicate) => format!("icmp {}", predicate.keyword()),
+        Op::FCmp(predicate) => format!("fcmp {}", predicate.keyword()),
+        Op::Intrinsic(intrinsic) => format!("{intrinsic:?}").to_lowercase(),
+        op => op.keyword().into(),
+    }
+}
+
+bitflags::bitflags! {
+    /// How an instruction departs from the plainest of its kind.
+    #[derive(Clone, Copy)]
+    pub(crate) struct Traits: u16 {
+        /// A region that is not one run of neighbours.
+        const SCATTERED = 1;
+        /// A region that has an element twice.
+        const REPEATING = 1 << 1;
+        const INDIRECT = 1 << 2;
+        const MULTI_INDIRECT = 1 << 3;
+        const MASKED = 1 << 4;
+        /// A bitcast to larger elements.
+        const WIDENING = 1 << 5;
+        const NARROWING = 1 << 6;
+        /// A constant where any value could stand.
+        const CONSTANT = 1 << 7;
+        const UNDEF = 1 << 8;
+        const POINTERS = 1 << 9;
+    }
+}
+
+pub(crate) fn traits(function: &Function, inst: Inst) -> Traits {
+    let mut traits = Region::of(function, inst).map_or(Traits::empty(), |it| it.traits(function));
+    for (index, &operand) in function.operands(inst).iter().enumerate() {
+        if operand.is_constant() && Role::of(function, inst, index) == Role::Data {
+            traits |= if operand.is_undef_or_poison() { Traits::UNDEF } else { Traits::CONSTANT };
+        }
+    }
+    let ty = function.type_of(inst);
+    if function.op(inst) == Op::Cast(CastOp::BitCast) {
+        let source = function.type_of(function.operand(inst, 0));
+        traits.set(Traits::WIDENING, ty.lanes() < source.lanes());
+        traits.set(Traits::NARROWING, ty.lanes() > source.lanes());
+    }
+    traits.set(Traits::POINTERS, ty.is_vector() && ty.is_pointer());
+    traits
+}
+
+/// What an operand is to its instruction.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// A value that it computes with, for which any other of the type could stand.
+    Data,
+    /// As [`Self::Data`], but it may have to be a constant.
+    Literal,
+    /// An index, a stride, a mask or a callee.
+    Control,
+}
+
+impl Role {
+    pub fn of(function: &Function, inst: Inst, index: usize) -> Self {
+        use Intrinsic as I;
+        let first = |count| if index < count { Self::Data } else { Self::Control };
+        match function.op(inst) {
+            Op::Call if index == function.arguments(inst).len() => Self::Control,
+            Op::Call if function.callee_name(inst).is_some_and(|it| it.starts_with("llvm.")) => {
+                Self::Literal
+            }
+            Op::Switch | Op::Intrinsic(I::WrConstRegion) if index == 0 => Self::Data,
+            Op::Intrinsic(I::WrConstRegion) if index == 1 => Self::Literal,
+            Op::Switch | Op::Carried(..) | Op::Intrinsic(I::Constant) => Self::Literal,
+            Op::Intrinsic(I::ReadPredefReg | I::WritePredefReg) if index == 1 => Self::Literal,
+            Op::Intrinsic(I::Goto) if index == 2 => Self::Data,
+            Op::ExtractElement
+            | Op::ExtractValue
+            | Op::GetElementPtr { .. }
+            | Op::Intrinsic(I::RdRegion | I::RdPredRegion | I::ConvertAddr) => first(1),
+            Op::InsertElement
+            | Op::InsertValue
+            | Op::ShuffleVector
+            | Op::Intrinsic(I::WrRegion | I::WrPredRegion | I::WrPredPredRegion) => first(2),
+            Op::Intrinsic(I::VLoad | I::VStore | I::All | I::Any | I::Output1 | I::Convert) => {
+                Self::Data
+            }
+            Op::Alloca { .. } | Op::Intrinsic(_) => Self::Control,
+            _ => Self::Data,
+        }
+    }
+}
+
+/// Where a region's parameters are among the operands of a read or a write.
+#[derive(Clone, Copy)]
+pub(crate) struct Region {
+    pub inst: Inst,
+    pub writes: bool,
+    /// The type of what is read or written.
+    pub part: Type,
+    pub vertical_stride: usize,
+    pub width: usize,
+    pub stride: usize,
+    pub offset: usize,
+}
+
+impl Region {
+    /// The position of a write's mask.
+    pub const MASK: usize = 7;
+
+    pub fn of(function: &Function, inst: Inst) -> Option<Self> {
+        let (writes, part) = match function.op(inst) {
+            Op::Intrinsic(Intrinsic::RdRegion) => (false, Value::Inst(inst)),
+            Op::Intrinsic(Intrinsic::WrRegion | Intrinsic::WrConstRegion) => {
+                (true, function.operand(inst, 1))
+            }
+            _ => return None,
+        };
+        let [vertical_stride, width, stride, offset] =
+            [1, 2, 3, 4].map(|index| index + usize::from(writes));
+        let part = function.type_of(part);
+        Some(Self { inst, writes, part, vertical_stride, width, stride, offset })
+    }
+
+    /// The value of a parameter, if it is a scalar constant.
+    pub fn number(self, function: &Function, position: usize) -> Option<i64> {
+        function.constants.as_int(function.operand(self.inst, position))
+    }
+
+    fn traits(self, function: &Function) -> Traits {
+        let [vertical, width, stride] = [self.vertical_stride, self.width, self.stride]
+            .map(|position| self.number(function, position).unwrap_or(0));
+        let offset = function.operand(self.inst, self.offset);
+        let by_row = function.type_of(offset).is_vector();
+        let lanes = i64::from(self.part.lanes());
+        let (has_columns, has_rows) = (width.min(lanes) > 1, width < lanes && !by_row);
+        let mut traits = Traits::empty();
+        let scattered = (has_columns && stride != 1) || (has_rows && vertical != width);
+        traits.set(Traits::SCATTERED, scattered);
+        let repeating = (has_columns && stride == 0) || (has_rows && vertical == 0);
+        traits.set(Traits::REPEATING, repeating);
+        traits.set(Traits::INDIRECT, !offset.is_constant());
+        traits.set(Traits::MULTI_INDIRECT, by_row);
+        let mask = self.writes.then(|| function.operand(self.inst, Self::MASK));
+        traits.set(Traits::MASKED, mask.is_some_and(|it| !function.constants.is_all_ones(it)));
+        traits
+    }
+}
