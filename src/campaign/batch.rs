@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::{Campaign, CampaignError};
-use crate::ir::{IspcOptions, Module, Name};
+use crate::ir::{IspcOptions, Module};
+use crate::subject::link;
 
 impl Campaign<'_> {
     /// The kernels of these cases in one module, each with `.CASE` after the names that it defines.
@@ -18,7 +19,7 @@ impl Campaign<'_> {
                 campaign.kernels.ispc = Some(options);
                 options.record(&mut batch);
             }
-            link(&mut batch, kernel, case).map_err(|what| CampaignError::Generator {
+            add(&mut batch, &kernel, case).map_err(|what| CampaignError::Generator {
                 case,
                 reason: format!("it cannot share a module with those before it: {what} differs"),
             })?;
@@ -27,36 +28,13 @@ impl Campaign<'_> {
     }
 }
 
-/// Moves a generated kernel into the batch, or names what they disagree on.
-fn link(batch: &mut Module, mut kernel: Module, case: u64) -> Result<(), String> {
-    let own: Vec<Name> =
-        kernel.definitions().map(|(name, _)| name).chain(kernel.globals.keys()).cloned().collect();
-    let rename = |name: &Name| own.contains(name).then(|| Name::from(format!("{name}.{case}")));
-
-    batch.triple = batch.triple.take().or(kernel.triple);
+/// Adds a generated kernel to the batch, or names what they disagree on.
+fn add(batch: &mut Module, kernel: &Module, case: u64) -> Result<(), String> {
+    batch.triple = batch.triple.take().or_else(|| kernel.triple.clone());
     if batch.layout.text().is_empty() {
-        batch.layout = kernel.layout;
+        batch.layout = kernel.layout.clone();
     } else if !["", batch.layout.text()].contains(&kernel.layout.text()) {
         return Err("the data layout".into());
     }
-    batch.types.extend(kernel.types);
-    for (number, group) in kernel.attribute_groups {
-        if *batch.attribute_groups.entry(number).or_insert_with(|| group.clone()) != group {
-            return Err(format!("attribute group #{number}"));
-        }
-    }
-    kernel.constants.rename_symbols(rename);
-    for (name, mut global) in kernel.globals {
-        let import = |value| batch.constants.import(&kernel.constants, value);
-        global.initializer = global.initializer.map(import);
-        batch.globals.insert(rename(&name).unwrap_or(name), global);
-    }
-    for (name, mut function) in kernel.functions {
-        function.constants.rename_symbols(rename);
-        let (name, signature) = (rename(&name).unwrap_or(name), function.signature());
-        if batch.functions.entry(name.clone()).or_insert(function).signature() != signature {
-            return Err(format!("the type of @{name}"));
-        }
-    }
-    Ok(())
+    link(batch, kernel, &format!(".{case}"))
 }

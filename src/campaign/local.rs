@@ -36,15 +36,27 @@ impl<'c> Local<'c> {
 
     fn scan_chunk(&self, positions: Range<u64>) -> Result<Scan, CampaignError> {
         let (mut runner, mut scan) = (Runner::new(&self.campaign.subject), Scan::default());
-        for case in positions.map(|position| self.campaign.shard.case(position)) {
-            let kernel = self.kernel(case)?;
-            let trial = runner.test(&kernel, &self.campaign.check_options(case));
-            scan.totals.count(case, &kernel, &trial, runner.fired());
-            if let Some(symptom) = Symptom::of(&trial, &runner) {
-                // Kernels are valid by construction; make sure before a pass takes the blame.
-                let invalid = |error| CampaignError::Generator { case, reason: format!("{error}") };
-                verify(&kernel).map_err(invalid)?;
-                scan.failures.push(Failure { case, symptom });
+        let cases: Vec<u64> =
+            positions.map(|position| self.campaign.shard.case(position)).collect();
+        for batch in cases.chunks(self.campaign.subject.batch_size()) {
+            let prepare = |&case: &u64| Ok((self.kernel(case)?, self.campaign.check_options(case)));
+            let prepared = batch.iter().map(prepare).collect::<Result<Vec<_>, CampaignError>>()?;
+            let jobs: Vec<_> = prepared.iter().map(|(kernel, options)| (kernel, options)).collect();
+            let trials = runner.test_many(&jobs);
+            if let Some(error) = runner.trouble() {
+                return Err(CampaignError::System(error.to_string()));
+            }
+            // The rules are counted over the whole batch.
+            let mut fired = runner.fired();
+            for ((&case, (kernel, _)), trial) in batch.iter().zip(jobs).zip(&trials) {
+                scan.totals.count(case, kernel, trial, std::mem::take(&mut fired));
+                if let Some(symptom) = Symptom::of(trial, &runner) {
+                    // Kernels are valid by construction; make sure before a pass takes the blame.
+                    let invalid =
+                        |error| CampaignError::Generator { case, reason: format!("{error}") };
+                    verify(kernel).map_err(invalid)?;
+                    scan.failures.push(Failure { case, symptom });
+                }
             }
         }
         Ok(scan)
@@ -87,8 +99,8 @@ impl<'c> Local<'c> {
 impl Worker for Local<'_> {
     fn scan(&mut self, positions: Range<u64>) -> Result<Scan, CampaignError> {
         let Range { start, end } = positions;
-        let chunk =
-            CHUNK.min((end - start).div_ceil(self.pool.current_num_threads() as u64)).max(1);
+        let most = CHUNK.max(self.campaign.subject.batch_size() as u64);
+        let chunk = most.min((end - start).div_ceil(self.pool.current_num_threads() as u64)).max(1);
         let starts: Vec<u64> = (start..end).step_by(chunk as usize).collect();
         let scan = |&first: &u64| self.scan_chunk(first..end.min(first + chunk));
         let scans: Vec<_> =

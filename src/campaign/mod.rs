@@ -182,13 +182,15 @@ impl<'p> Campaign<'p> {
         let end = self.shard.share_of(self.cases.unwrap_or(u64::MAX));
         let mut summary = Summary::default();
         let (mut next, mut size) = (0, 16);
+        // Another process takes a while to start, which a round must outlast.
+        let (pace, least) = if self.subject.is_outside() { (8 * ROUND, 1) } else { (ROUND, 16) };
         while next < end && !self.must_stop(start) {
             let (round, began) = (next..next + size.min(end - next), Instant::now());
             next = round.end;
             let scan = worker.scan(round)?;
-            let left = self.time.map_or(ROUND, |time| time.saturating_sub(start.elapsed()));
-            let scale = left.min(ROUND).div_duration_f64(began.elapsed()).min(8.0);
-            size = ((size as f64 * scale) as u64).max(16);
+            let left = self.time.map_or(pace, |time| time.saturating_sub(start.elapsed()));
+            let scale = left.min(pace).div_duration_f64(began.elapsed()).min(8.0);
+            size = ((size as f64 * scale) as u64).max(least);
 
             summary.totals.add(scan.totals);
             if !scan.failures.is_empty() {

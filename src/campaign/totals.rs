@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::ir::{Intrinsic, Module, Op};
-use crate::subject::Trial;
+use crate::subject::{Standing, Trial};
 
 /// Counts of cases, and of what happened in them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +21,10 @@ pub struct Totals {
     pub inconclusive: u64,
     /// Cases in which a pass was wrong.
     pub failed: u64,
+    /// Cases that the baseline gets wrong, and the subject right.
+    pub fixed: u64,
+    /// Cases that both the baseline and the subject get wrong.
+    pub inherited: u64,
     /// Defined inputs over all cases.
     pub defined_inputs: u64,
     /// Instructions over all kernels.
@@ -63,6 +67,9 @@ impl Totals {
         self.add_fired(fired);
         if trial.fault.is_some() {
             self.failed += 1;
+        } else if let Some(standing) = trial.baseline {
+            self.fixed += u64::from(standing == Standing::Fixed);
+            self.inherited += u64::from(standing == Standing::Inherited);
         } else if let Some(reason) = trial.inconclusive() {
             self.inconclusive += 1;
             self.add_reason(blank_numbers(reason), Occurrences { count: 1, first_case: case });
@@ -75,6 +82,8 @@ impl Totals {
         self.changed += other.changed;
         self.inconclusive += other.inconclusive;
         self.failed += other.failed;
+        self.fixed += other.fixed;
+        self.inherited += other.inherited;
         self.defined_inputs += other.defined_inputs;
         self.instructions += other.instructions;
         self.add_fired(&other.fired);

@@ -18,12 +18,13 @@ use crate::text;
 #[derive(Args)]
 #[command(
     override_usage = "lanediff check [OPTIONS] BEFORE.ll AFTER.ll\n       \
-                      lanediff check [OPTIONS] KERNEL.ll… --pass NAME[,NAME…]",
+                      lanediff check [OPTIONS] KERNEL.ll… <--pass NAME | --igc PASS | --external COMMAND>",
     after_help = "\
 Examples:
   lanediff check before.ll after.ll
   opt -S -O2 before.ll | lanediff check before.ll -
-  lanediff check kernels/*.ll --pass all --target XeHPC"
+  lanediff check kernels/*.ll --pass all --target XeHPC
+  lanediff check kernel.ll --external 'opt -S -O2'"
 )]
 pub(super) struct Check {
     /// The modules; `-` is standard input
@@ -43,9 +44,11 @@ impl Check {
         ensure!(from_stdin <= 1, "only one file can be standard input");
         let (options, machine) = (self.search.options()?, self.search.strictness.machine);
         let report = match (self.subject.resolve(session)?, &self.files[..]) {
-            (Some(subject), files) => kernels(files, &subject.on_machine(machine), &options),
+            (Some(subject), files) => kernels(files, &subject.on_machine(machine), &options)?,
             (None, [before, after]) => pair(before, after, machine, &options)?,
-            (None, _) => bail!("give two files, BEFORE.ll and AFTER.ll, or kernels and --pass"),
+            (None, _) => bail!(
+                "give two files, BEFORE.ll and AFTER.ll, or kernels and --pass, --igc or --external"
+            ),
         };
         session.print(&report, || report.json())?;
         Ok(report.overall())
@@ -76,12 +79,18 @@ fn pair(before: &Path, after: &Path, machine: bool, options: &CheckOptions) -> R
 }
 
 /// A file that cannot be read does not keep the others from their verdicts.
-fn kernels(files: &[PathBuf], subject: &Subject<'_>, options: &CheckOptions) -> CheckReport {
+fn kernels(
+    files: &[PathBuf],
+    subject: &Subject<'_>,
+    options: &CheckOptions,
+) -> Result<CheckReport> {
+    subject.supports(options.rules.target)?;
     let (mut runner, mut report) = (Runner::new(subject), CheckReport::default());
     for path in files {
         match read_kernel(path, options) {
             Ok(kernel) => {
                 let trial = runner.test(&kernel, options);
+                runner.trouble().cloned().map_or(Ok(()), Err)?;
                 let pass = trial.fault.as_ref().map(|fault| fault.pass.as_str());
                 report.add(&io::label(path), pass, trial.outcome);
             }
@@ -91,5 +100,5 @@ fn kernels(files: &[PathBuf], subject: &Subject<'_>, options: &CheckOptions) -> 
             }
         }
     }
-    report
+    Ok(report)
 }

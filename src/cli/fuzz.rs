@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use clap::{Args, value_parser};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::options::{KernelArgs, StrictnessArgs, SubjectArgs};
+use super::options::{KernelArgs, StrictnessArgs, SubjectArgs, duration};
 use super::progress::Progress;
 use super::{Session, io};
 use crate::campaign::supervisor::{Supervisor, serve};
@@ -59,23 +59,11 @@ pub(super) struct Fuzz {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
-    /// How long one case may take before it is a hang
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
-    timeout: Duration,
-
     #[command(flatten)]
     kernels: KernelArgs,
 
     #[command(flatten)]
     strictness: StrictnessArgs,
-}
-
-/// A time that is not zero. A bare number is in seconds.
-fn duration(text: &str) -> Result<Duration> {
-    let time =
-        text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text))?;
-    anyhow::ensure!(!time.is_zero(), "it must be more than zero");
-    Ok(time)
 }
 
 impl Fuzz {
@@ -106,7 +94,7 @@ impl Fuzz {
         let mut worker = Command::new(std::env::current_exe().context("cannot find this program")?);
         worker.args(std::env::args_os().skip(1)).env(WORKER, seed.to_string());
         let (start, mut progress) = (Instant::now(), Progress::new(&campaign));
-        let mut supervisor = Supervisor::new(&campaign, worker, self.timeout);
+        let mut supervisor = Supervisor::new(&campaign, worker, self.subject.timeout());
         let summary = campaign.run_on(&mut supervisor, start, |summary| {
             progress.show(summary);
             folder.update(&summary.groups).map_err(unwritable)
@@ -123,6 +111,7 @@ impl Fuzz {
 
     fn campaign<'p>(&self, session: &Session<'p>) -> Result<Campaign<'p>> {
         let subject = self.subject.or_all(session)?.on_machine(self.strictness.machine);
+        subject.supports(self.kernels.generate_options().target)?;
         Ok(Campaign {
             profile: self.kernels.profile.unwrap_or_else(|| subject.profile()),
             seed: self.kernels.seed(),
@@ -146,7 +135,10 @@ fn limit_memory(campaign: &Campaign<'_>) {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let bytes = SHARED_BYTES + THREAD_BYTES * campaign.jobs.max(cores) as u64;
     // A lower limit that is in force stays, and a campaign can do without either.
-    if rlimit::Resource::DATA.get_soft().is_ok_and(|current| current > bytes) {
+    // A command would inherit the limit, and one built with a sanitizer cannot start under it.
+    if !campaign.subject.names_command()
+        && rlimit::Resource::DATA.get_soft().is_ok_and(|current| current > bytes)
+    {
         _ = rlimit::Resource::DATA.set(bytes, bytes);
     }
     _ = rlimit::Resource::CORE.set(0, 0);

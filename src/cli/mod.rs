@@ -9,6 +9,7 @@ mod options;
 mod progress;
 mod reduce;
 mod run;
+mod subject;
 
 use std::process::ExitCode;
 
@@ -16,6 +17,7 @@ use clap::{Parser, Subcommand};
 
 use crate::passes::Pass;
 use crate::report::Overall;
+use crate::subject::igc;
 
 /// Differential testing and fuzzing for SIMD GPU optimizer passes
 #[derive(Parser)]
@@ -46,6 +48,10 @@ enum Command {
     Run(run::Run),
     Opt(opt::Opt),
     Gen(generate::Gen),
+    #[command(name = igc::WORKER_COMMAND, hide = true)]
+    IgcWorker {
+        passes: String,
+    },
 }
 
 /// What every command is given.
@@ -67,6 +73,7 @@ pub fn main(catalog: &[&dyn Pass]) -> ExitCode {
         Command::Run(command) => command.run(&session),
         Command::Opt(command) => command.run(&session),
         Command::Gen(command) => command.run(&session),
+        Command::IgcWorker { passes } => igc::serve(&passes),
     };
     let overall = result.unwrap_or_else(|error| {
         io::complain(&error);

@@ -10,13 +10,16 @@ use super::options::{SubjectArgs, TargetArgs};
 use super::{Session, io};
 use crate::report::Overall;
 use crate::subject::{Runner, Stop, Subject};
-use crate::text::Dialect;
 
 /// Print a module, after the passes if there are any
 #[derive(Args)]
-#[command(after_help = "\
-Example:
-  lanediff opt kernel.ll --pass collapse --rules")]
+#[command(
+    mut_arg("dialect", |it| it.help("The IR to print, and to give a command: as-written, typed or opaque")),
+    after_help = "\
+Examples:
+  lanediff opt kernel.ll --pass collapse --rules
+  lanediff opt kernel.ll --igc GenXRegionCollapsing"
+)]
 pub(super) struct Opt {
     /// The module; `-` is standard input
     #[arg(value_name = "KERNEL.ll")]
@@ -29,10 +32,6 @@ pub(super) struct Opt {
     #[arg(long)]
     rules: bool,
 
-    /// How to print pointers: as-written, typed or opaque
-    #[arg(long, default_value = "as-written")]
-    dialect: Dialect,
-
     #[command(flatten)]
     target: TargetArgs,
 }
@@ -41,7 +40,9 @@ impl Opt {
     pub fn run(self, session: &Session<'_>) -> Result<Overall> {
         let subject = self.subject.resolve(session)?.unwrap_or_else(|| Subject::new(&[]));
         let mut runner = Runner::new(&subject);
-        let optimized = runner.optimize(io::read_module(&self.file)?, &self.target.check_options());
+        let options = self.target.check_options();
+        subject.supports(options.rules.target)?;
+        let optimized = runner.optimize(io::read_module(&self.file)?, &options);
         for remark in runner.remarks() {
             io::note(format_args!("remark: @{}: {}", remark.function, remark.message));
         }
@@ -51,7 +52,7 @@ impl Opt {
         }
         match optimized {
             Ok(module) => {
-                let text = module.display(self.dialect).to_string();
+                let text = module.display(self.subject.dialect.unwrap_or_default()).to_string();
                 let rule =
                     |((pass, rule), count)| json!({ "pass": pass, "rule": rule, "count": count });
                 let rules = || fired().map(rule).collect::<Vec<_>>();
@@ -64,6 +65,7 @@ impl Opt {
                 Ok(match stop {
                     Stop::Refused { .. } => Overall::Inconclusive,
                     Stop::Failed { .. } => Overall::Differs,
+                    Stop::Unavailable(_) => Overall::Error,
                 })
             }
         }

@@ -1,35 +1,17 @@
 //! The options that several commands share.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 
-use super::{Session, io};
+use super::io;
+pub(super) use super::subject::SubjectArgs;
 use crate::check::{CheckOptions, RunError, entry_points, run};
 use crate::generate::{GenerateOptions, Profile};
 use crate::ir::{IspcOptions, Module, Name, Target};
-use crate::subject::Subject;
-
-/// What is under test.
-#[derive(Args)]
-pub(super) struct SubjectArgs {
-    /// Passes to run in order, each checked against the one before; `all` is the pipeline
-    #[arg(long, value_name = "NAME[,NAME…]")]
-    pass: Option<String>,
-}
-
-impl SubjectArgs {
-    pub fn resolve<'p>(&self, session: &Session<'p>) -> Result<Option<Subject<'p>>> {
-        Ok(self.pass.as_ref().map(|list| Subject::named(list, session.catalog)).transpose()?)
-    }
-
-    /// The subject, which is the whole pipeline unless one is named.
-    pub fn or_all<'p>(&self, session: &Session<'p>) -> Result<Subject<'p>> {
-        Ok(self.resolve(session)?.unwrap_or_else(|| Subject::new(session.catalog)))
-    }
-}
 
 /// What code is compiled for.
 #[derive(Args)]
@@ -145,6 +127,14 @@ impl CheckArgs {
             ..self.target.check_options()
         })
     }
+}
+
+/// A time that is not zero. A bare number is in seconds.
+pub(super) fn duration(text: &str) -> Result<Duration> {
+    let time =
+        text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text))?;
+    anyhow::ensure!(!time.is_zero(), "it must be more than zero");
+    Ok(time)
 }
 
 /// A function's name, with or without its `@`.

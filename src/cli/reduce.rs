@@ -19,7 +19,7 @@ use crate::subject::Runner;
 
 /// Shrink a kernel on which a pass is wrong, keeping the pass and the kind of failure
 #[derive(Args)]
-#[command(mut_arg("pass", |pass| pass.required(true)), after_help = "\
+#[command(mut_group("subject", |it| it.required(true)), after_help = "\
 Example:
   lanediff reduce kernel.ll --pass collapse -o small.ll")]
 pub(super) struct Reduce {
@@ -42,6 +42,7 @@ impl Reduce {
     pub fn run(self, session: &Session<'_>) -> Result<Overall> {
         let subject = self.subject.or_all(session)?.on_machine(self.search.strictness.machine);
         let options = self.search.options()?;
+        subject.supports(options.rules.target)?;
         let kernel = read_kernel(&self.file, &options)?;
         let trial = Runner::new(&subject).test(&kernel, &options);
         let Some((fault, (_, difference))) = trial.fault.as_ref().zip(trial.difference()) else {

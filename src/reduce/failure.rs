@@ -122,7 +122,7 @@ impl<'s> Reducer<'s> {
         &mut self,
         kernels: impl Iterator<Item = (&'k Module, &'k CheckOptions)>,
     ) -> Vec<Trial> {
-        kernels.map(|(kernel, options)| self.runner.test(kernel, options)).collect()
+        self.runner.screen_many(&kernels.collect::<Vec<_>>())
     }
 
     fn follow(
@@ -170,7 +170,7 @@ struct Tests<'a, 's> {
 
 impl Judge for Tests<'_, '_> {
     fn batch_size(&self) -> usize {
-        1
+        self.reducer.subject.batch_size()
     }
 
     fn keeps(&mut self, candidates: &[(usize, &Module)]) -> Option<Vec<bool>> {

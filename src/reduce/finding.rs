@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Job, Reducer, input};
 use crate::check::{CheckOptions, Diagram, Input};
 use crate::ir::{IspcOptions, Module};
-use crate::subject::{Runner, Subject, Symptom, catch};
+use crate::subject::{Runner, Subject, Symptom};
 use crate::text;
 
 const NO_REPLAY: &str = "\n\nThe kernel does not fail once it is printed and read back: the pass \
@@ -113,14 +113,13 @@ impl Finding {
         let trial = input::on_plainest(&mut runner, small, &drawn);
         let (symptom, (function, difference)) =
             Symptom::of(&trial, &runner).zip(trial.difference())?;
-        let after = trial.fault.as_ref()?.after.as_ref();
+        let after = trial.fault.as_ref()?.after_text();
         Some(Self {
             detail: difference.to_string(),
             function: Some(function.name.to_string()).filter(|name| !name.is_empty()),
             input: difference.input.clone(),
             diagram: difference.diagram.clone(),
-            // Invalid IR may be past printing.
-            after: after.and_then(|after| catch(|| after.to_string()).ok()),
+            after,
             ..Self::new(symptom, difference.reason.clone(), (small, original), subject, options)
         })
     }
@@ -128,10 +127,9 @@ impl Finding {
 
 fn command_line(subject: &Subject<'_>, options: &CheckOptions) -> Vec<String> {
     let rules = &options.rules;
-    let mut words =
-        vec!["--pass".into(), subject.to_string(), "--target".into(), rules.target.name.into()];
+    let mut words = subject.words();
+    words.extend(["--target".into(), rules.target.name.into()]);
     words.extend((rules.ispc != IspcOptions::default()).then(|| format!("--ispc={}", rules.ispc)));
-    words.extend(subject.is_on_machine().then(|| "--machine".into()));
     words.extend(options.strict_fp.then(|| "--strict-fp".into()));
     words
 }

@@ -88,6 +88,8 @@ impl CampaignReport<'_> {
             "changed": totals.changed,
             "inconclusive": totals.inconclusive,
             "failed": totals.failed,
+            "fixed": totals.fixed,
+            "inherited": totals.inherited,
             "defined_inputs": totals.defined_inputs,
             "mean_instructions": totals.mean_instructions(),
             "inconclusive_reasons": totals.reasons,
@@ -121,12 +123,21 @@ impl CampaignReport<'_> {
             totals.mean_instructions(),
         )?;
         let inputs = format!("compared, on {}", counted(totals.defined_inputs, "input"));
+        let against_baseline = [
+            (totals.fixed, "fixed: only the baseline is wrong"),
+            (totals.inherited, "inherited: both are wrong"),
+        ];
+        let against_baseline =
+            against_baseline.into_iter().filter(|_| self.campaign.subject.baseline().is_some());
         for (count, what) in [
             (totals.compared, inputs.as_str()),
             (totals.changed, "changed"),
             (totals.failed, "failed"),
             (totals.inconclusive, "inconclusive"),
-        ] {
+        ]
+        .into_iter()
+        .chain(against_baseline)
+        {
             let percent = 100.0 * count as f64 / totals.cases.max(1) as f64;
             writeln!(f, "{:>14}  {percent:5.1}%  {what}", grouped(count))?;
         }

@@ -1,10 +1,11 @@
 //! What came of testing a subject on one kernel.
 
+use super::{Standing, catch};
 use crate::check::{Difference, FunctionOutcome, Outcome, Verdict};
 use crate::ir::Module;
 
 /// The result of [`super::Runner::test`].
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Trial {
     /// Whether a pass rewrote any function.
     pub changed: bool,
@@ -12,6 +13,8 @@ pub struct Trial {
     pub outcome: Outcome,
     /// The first pass that is wrong, if one is.
     pub fault: Option<Box<Fault>>,
+    /// How the subject did on a kernel that its baseline gets wrong.
+    pub baseline: Option<Standing>,
 }
 
 /// Where in a subject a trial failed.
@@ -21,12 +24,31 @@ pub struct Fault {
     pub step: usize,
     /// Its name, or [`super::HARNESS`] if the check of its output panicked.
     pub pass: String,
-    /// The source location of a panic.
+    /// Where it crashed, or which rule of the IR it broke. It is the same in every run, and holds
+    /// no name from the kernel.
     pub place: Option<String>,
+    /// The rules of the pass that fired on this kernel.
+    pub rules: Vec<&'static str>,
     /// What the pass was given.
     pub before: Module,
-    /// What it made of that, valid or not; none if it did not return.
+    /// What it made of that, valid or not; none if it did not return, or cannot be read.
     pub after: Option<Module>,
+    /// The output of another process as it printed it, which need not parse.
+    pub printed: Option<String>,
+}
+
+impl Fault {
+    /// A fault of a pass that left no output.
+    pub fn new(step: usize, pass: impl Into<String>, before: Module) -> Self {
+        let pass = pass.into();
+        Self { step, pass, place: None, rules: Vec::new(), before, after: None, printed: None }
+    }
+
+    /// The output as text, if there was any. Invalid IR may be past printing.
+    pub fn after_text(&self) -> Option<String> {
+        let print = || catch(|| self.after.as_ref().map(ToString::to_string)).ok()?;
+        self.printed.clone().or_else(print)
+    }
 }
 
 impl Trial {

@@ -28,6 +28,8 @@ const PARTS: u64 = 64;
 /// only time.
 const SUSPICION: Duration = ROUND.saturating_mul(8);
 
+const OUTSIDE_RUNS: u32 = 1000;
+
 /// How much longer a reduction may take than one case.
 const REDUCTION_TIMEOUTS: u32 = 6;
 
@@ -46,6 +48,8 @@ impl<'c> Supervisor<'c> {
     /// `worker` must call [`serve`] with the same campaign.
     pub fn new(campaign: &'c Campaign<'c>, worker: Command, timeout: Duration) -> Self {
         let (process, start) = (Process::new(worker), Instant::now());
+        // Another process is under a time limit of its own, for each of many runs in a round.
+        let timeout = if campaign.subject.is_outside() { timeout * OUTSIDE_RUNS } else { timeout };
         Self { campaign, process, timeout, start, fatal: BTreeMap::new() }
     }
 
@@ -143,9 +147,8 @@ impl<'c> Supervisor<'c> {
 impl Worker for Supervisor<'_> {
     fn scan(&mut self, positions: Range<u64>) -> Result<Scan, CampaignError> {
         let Range { start, end } = positions;
-        if let Ok(scan) =
-            self.process.ask(&Request::Scan(positions), SUSPICION.min(self.timeout))?
-        {
+        let patience = if self.campaign.subject.is_outside() { self.timeout } else { SUSPICION };
+        if let Ok(scan) = self.process.ask(&Request::Scan(positions), patience.min(self.timeout))? {
             return Ok(scan);
         }
         if end - start == 1 {

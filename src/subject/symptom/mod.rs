@@ -38,10 +38,10 @@ impl Symptom {
     }
 
     /// The symptom of the trial that `runner` ran last, if that failed.
-    pub fn of(trial: &Trial, runner: &Runner<'_>) -> Option<Self> {
+    pub fn of(trial: &Trial, _: &Runner<'_>) -> Option<Self> {
         let fault = trial.fault.as_deref()?;
         Some(Self {
-            rules: runner.fired_in(fault.step).map(str::to_owned).collect(),
+            rules: fault.rules.iter().map(|&rule| rule.to_owned()).collect(),
             operations: shape(&fault.before),
             ..Self::outline(trial)?
         })

@@ -1,0 +1,106 @@
+//! The options that name what is under test.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::{ArgGroup, Args};
+
+use super::Session;
+use super::options::duration;
+use crate::passes::BUILT_IN;
+use crate::subject::{ExternalOptions, IgcOptions, Subject, TIMEOUT};
+use crate::text::Dialect;
+
+/// What is under test.
+#[derive(Args)]
+#[command(group(ArgGroup::new("subject")), group(ArgGroup::new("other").args(["igc", "external"])))]
+pub(super) struct SubjectArgs {
+    /// Passes to run in order, each checked against the one before; `all` is the pipeline
+    #[arg(long, group = "subject", value_name = "NAME[,NAME…]")]
+    pass: Option<String>,
+
+    /// Passes of Intel's compiler, from its installed library, such as GenXRegionCollapsing
+    #[arg(long, group = "subject", value_name = "PASS[,PASS…]")]
+    igc: Option<String>,
+
+    /// A shell command that reads a module on standard input and prints one
+    #[arg(long, group = "subject", value_name = "COMMAND")]
+    external: Option<String>,
+
+    /// Give the command the profile and the machine rules of this built-in pass
+    #[arg(long = "as", value_name = "PASS", requires = "other")]
+    acts_as: Option<String>,
+
+    /// The IR that the command reads: as-written, typed (LLVM 14) or opaque [default: found by trying]
+    #[arg(long)]
+    pub dialect: Option<Dialect>,
+
+    /// The folder of libigc.so.1 [default: where the system finds it]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["pass", "external"], requires = "subject")]
+    igc_lib: Option<PathBuf>,
+
+    /// Fail only on kernels that this command gets right, and count those that were fixed
+    #[arg(long, value_name = "COMMAND", requires = "subject")]
+    baseline: Option<String>,
+
+    /// As --baseline, for the same passes of the IGC in this folder
+    #[arg(long, value_name = "DIR", requires = "igc", conflicts_with = "baseline")]
+    baseline_igc: Option<PathBuf>,
+
+    /// How long one kernel may take before it is a hang [default: 10s; with --igc, 250ms of processor time]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    timeout: Option<Duration>,
+}
+
+impl SubjectArgs {
+    /// The subject, if one is named. One that is another program is started, and tried.
+    pub fn resolve<'p>(&self, session: &Session<'p>) -> Result<Option<Subject<'p>>> {
+        if let Some(model) = &self.acts_as {
+            let is_one = Subject::named(model, BUILT_IN).context("--as")?.passes().len() == 1;
+            ensure!(is_one, "--as takes one pass");
+        }
+        let subject = match self {
+            Self { pass: Some(list), .. } => Subject::named(list, session.catalog)?,
+            Self { igc: Some(list), .. } => self.igc(list, self.igc_lib.clone())?,
+            Self { external: Some(command), .. } => self.command(command, self.acts_as.clone())?,
+            _ => return Ok(None),
+        };
+        let baseline = match (self, subject.passes()) {
+            (Self { baseline: Some(command), .. }, steps) => {
+                let model = steps[0].acts_as().filter(|_| steps.len() == 1);
+                self.command(command, model.map(str::to_owned))
+            }
+            (Self { baseline_igc: Some(folder), igc: Some(list), .. }, _) => {
+                self.igc(list, Some(folder.clone()))
+            }
+            _ => return Ok(Some(subject)),
+        };
+        Ok(Some(subject.with_baseline(baseline.context("the baseline")?)))
+    }
+
+    /// The subject, which is the whole pipeline unless one is named.
+    pub fn or_all<'p>(&self, session: &Session<'p>) -> Result<Subject<'p>> {
+        Ok(self.resolve(session)?.unwrap_or_else(|| Subject::new(session.catalog)))
+    }
+
+    pub fn timeout(&self) -> Duration {
+        self.timeout.unwrap_or(TIMEOUT)
+    }
+
+    fn command<'p>(&self, command: &str, acts_as: Option<String>) -> Result<Subject<'p>> {
+        let Self { dialect, timeout, .. } = *self;
+        Ok(Subject::external(&ExternalOptions {
+            command: command.into(),
+            acts_as,
+            dialect,
+            timeout,
+        })?)
+    }
+
+    fn igc<'p>(&self, passes: &str, library: Option<PathBuf>) -> Result<Subject<'p>> {
+        let worker = std::env::current_exe().context("cannot find this program")?;
+        let (passes, acts_as, timeout) = (passes.into(), self.acts_as.clone(), self.timeout);
+        Ok(Subject::igc(&IgcOptions { passes, library, acts_as, timeout, worker })?)
+    }
+}
