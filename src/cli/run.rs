@@ -15,7 +15,7 @@ use super::{Session, io};
 use crate::check::promise::not_yet_established;
 use crate::check::{Argument, CheckOptions, Execution, Input, RunError, Tracer, entry_points, run};
 use crate::ir::{Module, Name, Target};
-use crate::report::{Overall, Trace};
+use crate::report::{Overall, RunTrace};
 
 /// Run one function in the simulator, and print what it returns and outputs
 #[derive(Args)]
@@ -78,7 +78,7 @@ impl Run {
             // With `--json`, standard output holds one object and nothing else.
             let out: Box<dyn std::io::Write> =
                 if session.json { Box::new(stderr()) } else { Box::new(stdout()) };
-            let mut trace = Trace::new(&module, options.rules.target, BufWriter::new(out));
+            let mut trace = RunTrace::new(&module, options.rules.target, BufWriter::new(out));
             let ran =
                 execute(Some(&mut |program, at, registers| trace.observe(program, at, registers)));
             io::written(trace.finish())?;

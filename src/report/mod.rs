@@ -4,7 +4,7 @@ mod campaign;
 mod check;
 mod finding;
 mod folder;
-mod trace;
+mod run_trace;
 
 pub use campaign::CampaignReport;
 pub use check::{CheckReport, Overall};
@@ -12,7 +12,7 @@ pub use finding::FindingReport;
 #[cfg(feature = "cli")]
 pub(crate) use folder::publish;
 pub use folder::{RunFolder, write_finding};
-pub use trace::Trace;
+pub use run_trace::RunTrace;
 
 /// The version of the layout of run folders and findings.
 pub const FORMAT: u32 = 1;

@@ -48,7 +48,7 @@ fn without_byte_order_mark(source: &str) -> &str {
 }
 
 /// What to do with a file that is recognisably not `.ll` text.
-fn foreign_format(bytes: &[u8]) -> Option<&'static str> {
+pub fn foreign_format(bytes: &[u8]) -> Option<&'static str> {
     Some(match bytes {
         [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..] => {
             "this is LLVM bitcode, not text; convert it with `llvm-dis`"

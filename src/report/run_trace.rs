@@ -20,7 +20,7 @@ struct Touch {
 }
 
 /// Prints a run. Give it each executed primitive, then [`finish`](Self::finish) it.
-pub struct Trace<'a, W> {
+pub struct RunTrace<'a, W> {
     module: &'a Module,
     register_bytes: usize,
     /// For each routine of the program.
@@ -37,7 +37,7 @@ pub struct Trace<'a, W> {
     channels: String,
 }
 
-impl<'a, W: Write> Trace<'a, W> {
+impl<'a, W: Write> RunTrace<'a, W> {
     /// Starts the trace of one run.
     pub fn new(module: &'a Module, target: &Target, out: W) -> Self {
         Self {
