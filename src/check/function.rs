@@ -21,6 +21,9 @@ const LAST_CHANCE: u32 = 50;
 /// Fewer inputs than this are not expected to reach every block.
 const THOROUGH: u32 = 16;
 
+/// How the reason starts when *before* itself is at fault. What stopped it follows.
+pub const NEVER_DEFINED: &str = "no input was found on which before is defined; the first gave: ";
+
 impl Checker {
     pub(super) fn function(
         &mut self,
@@ -148,9 +151,7 @@ impl<'a> Tally<'_, 'a> {
             Verdict::Inconclusive(reason)
         } else if let (0, Some((halt, position))) = (self.compared, self.skipped) {
             let why = describe::halt(programs[0], halt, position);
-            Verdict::Inconclusive(format!(
-                "no input was found on which before is defined; the first gave: {why}"
-            ))
+            Verdict::Inconclusive(format!("{NEVER_DEFINED}{why}"))
         } else if self.compared == 0 {
             Verdict::Inconclusive("no input was tried".into())
         } else {

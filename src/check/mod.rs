@@ -18,6 +18,7 @@ pub mod promise;
 mod refine;
 mod run;
 mod search;
+pub mod trace;
 mod verdict;
 
 use bumpalo::Bump;
@@ -25,6 +26,7 @@ use lanediff_simulator::exec::World;
 use lanediff_simulator::lower::Symbols;
 
 pub use entries::entry_points;
+pub use function::NEVER_DEFINED;
 pub use input::{Argument, Input, InputError};
 pub use lanediff_simulator::lower::Rules;
 pub use lanes::{LaneText, Lanes};

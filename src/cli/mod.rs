@@ -10,6 +10,7 @@ mod progress;
 mod reduce;
 mod run;
 mod subject;
+mod trace;
 
 use std::process::ExitCode;
 
@@ -44,6 +45,7 @@ struct Cli {
 enum Command {
     Fuzz(fuzz::Fuzz),
     Check(check::Check),
+    Trace(trace::Trace),
     Reduce(reduce::Reduce),
     Run(run::Run),
     Opt(opt::Opt),
@@ -69,6 +71,7 @@ pub fn main(catalog: &[&dyn Pass]) -> ExitCode {
     let result = match command {
         Command::Fuzz(command) => command.run(&session),
         Command::Check(command) => command.run(&session),
+        Command::Trace(command) => command.run(&session),
         Command::Reduce(command) => command.run(&session),
         Command::Run(command) => command.run(&session),
         Command::Opt(command) => command.run(&session),

@@ -15,6 +15,7 @@ mod regions;
 mod search;
 mod signature;
 mod symbols;
+mod traced;
 mod types;
 mod weight;
 

@@ -23,7 +23,7 @@ pub enum Overall {
 }
 
 impl Overall {
-    fn of(verdict: &Verdict) -> Self {
+    pub(super) fn of(verdict: &Verdict) -> Self {
         match verdict {
             Verdict::Agrees => Self::Agrees,
             Verdict::Inconclusive(_) => Self::Inconclusive,

@@ -5,6 +5,7 @@ mod check;
 mod finding;
 mod folder;
 mod run_trace;
+mod trace;
 
 pub use campaign::CampaignReport;
 pub use check::{CheckReport, Overall};
@@ -13,6 +14,7 @@ pub use finding::FindingReport;
 pub(crate) use folder::publish;
 pub use folder::{RunFolder, write_finding};
 pub use run_trace::RunTrace;
+pub use trace::TraceReport;
 
 /// The version of the layout of run folders and findings.
 pub const FORMAT: u32 = 1;

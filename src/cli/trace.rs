@@ -1,0 +1,150 @@
+//! `lanediff trace`.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, stdin};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
+use serde_json::json;
+
+use super::options::CheckArgs;
+use super::{Session, io};
+use crate::check::trace::log::{DumpFile, Dumps};
+use crate::check::trace::{self, Follower};
+use crate::check::{CheckOptions, Checker, Verdict};
+use crate::reduce::Finding;
+use crate::report::{Overall, TraceReport, write_finding};
+
+/// The instructions that a searched input may take. An input that never ends is paid for again at
+/// each step, so this is less than `check` allows.
+const STEPS: u64 = 200_000;
+
+const HOW_TO_DUMP: &str = "\
+Make them with one of:
+  opt -print-after-all -print-module-scope … 2> LOG
+  ocloc … -internal_options '-llvm-options=-vc-dump-ir-after-pass=*' 2> LOG
+  IGC_ShaderDumpEnableAll=1 IGC_DumpToCustomDir=DIR ocloc …
+  ispc --debug-phase=first:last … > LOG";
+
+/// Name the first pass that changes behaviour, from a compiler's per-pass dumps
+#[derive(Args)]
+#[command(mut_arg("inputs", |inputs| inputs.default_value("200")), after_help = "\
+Examples:
+  lanediff trace kernel.log
+  lanediff trace dumps/ --function kernel --input customer.json --out findings
+  opt -O2 -disable-output -print-changed -print-module-scope kernel.ll 2>&1 | lanediff trace -")]
+pub(super) struct Trace {
+    /// A log of IGC, LLVM or ISPC, or a folder with a file for each dump; `-` is standard input
+    #[arg(value_name = "LOG|DIR")]
+    log: PathBuf,
+
+    /// The module that the compiler was given, if the log does not start with it
+    #[arg(long, value_name = "KERNEL.ll")]
+    start: Option<PathBuf>,
+
+    /// Write the guilty step as a finding, in a new folder here
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+
+    #[command(flatten)]
+    search: CheckArgs,
+}
+
+impl Trace {
+    pub fn run(self, session: &Session<'_>) -> Result<Overall> {
+        let mut checker = Checker::default();
+        let mut options = CheckOptions { diagram: self.out.is_some(), ..self.search.options()? };
+        if options.input.is_none() {
+            options.steps = STEPS;
+        }
+        let mut follower = Follower::new(&mut checker, &options, self.search.strictness.machine);
+        if let Some(start) = &self.start {
+            follower.start_from(io::read_module(start)?.to_string());
+        }
+        if self.log.is_dir() {
+            read_folder(&self.log, &mut follower)?;
+        } else {
+            follow(&self.log, Dumps::new, &mut follower)?;
+        }
+        let trace = follower.finish();
+        validate(&trace, &options, &io::label(&self.log))?;
+
+        let report = TraceReport(&trace);
+        let finding = self.out.as_ref().and_then(|_| Finding::of_trace(&trace, &options));
+        let written = self.out.as_ref().zip(finding).map(|(out, finding)| {
+            write_finding(out, "trace", &finding, &json!({ "log": io::label(&self.log) }))
+                .with_context(|| format!("cannot write a finding in {}", out.display()))
+        });
+        // The verdict is printed even if its folder could not be written.
+        let folder = written.as_ref().and_then(|written| written.as_ref().ok());
+        let line = folder.map(|it| format!("written to {}\n", it.display())).unwrap_or_default();
+        session.print(format_args!("{report}{line}"), || {
+            let mut object = report.json();
+            object["dir"] = json!(folder.map(|folder| folder.display().to_string()));
+            object
+        })?;
+        written.transpose()?;
+        Ok(report.overall())
+    }
+}
+
+type Log = Box<dyn BufRead>;
+
+fn follow(
+    path: &Path,
+    dumps: impl FnOnce(Log) -> Dumps<Log>,
+    follower: &mut Follower<'_>,
+) -> Result<()> {
+    let file: Arc<str> = io::label(path).into();
+    let unreadable = || format!("cannot read {file}");
+    let log: Log = if io::is_standard_stream(path) {
+        Box::new(stdin().lock())
+    } else {
+        Box::new(BufReader::with_capacity(1 << 16, File::open(path).with_context(unreadable)?))
+    };
+    for dump in dumps(log) {
+        follower.take(dump.with_context(unreadable)?, &file);
+    }
+    Ok(())
+}
+
+fn read_folder(folder: &Path, follower: &mut Follower<'_>) -> Result<()> {
+    let entries = folder.read_dir().and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
+    let entries = entries.with_context(|| format!("cannot read {}", folder.display()))?;
+    let mut files: Vec<_> = (entries.iter())
+        .filter_map(|it| Some((DumpFile::named(&it.file_name().to_string_lossy())?, it.path())))
+        .collect();
+    files.sort();
+    if let Some([(_, a), (_, b)]) = files.array_windows().find(|[a, b]| a.0.clashes_with(&b.0)) {
+        bail!("{} and {} have one number: two runs share the folder", a.display(), b.display());
+    }
+    for (index, series) in files.chunk_by(|a, b| a.0.series == b.0.series).enumerate() {
+        if index > 0 {
+            follower.restart();
+        }
+        for (file, path) in series {
+            follow(path, |log| Dumps::under(file.banner(), log), follower)?;
+        }
+    }
+    Ok(())
+}
+
+/// Refuses a log without dumps, and options that fit none of them.
+fn validate(trace: &trace::Trace, options: &CheckOptions, log: &str) -> Result<()> {
+    ensure!(!trace.steps.is_empty(), "{log} holds no per-pass dumps of IR. {HOW_TO_DUMP}");
+    if let Some(name) = &options.function {
+        ensure!(trace.shows_function, "no dump in {log} defines @{name}");
+    }
+    let misfits = trace.outcomes().map(|function| match &function.verdict {
+        Verdict::Inconclusive(reason) if reason.starts_with("the input does not fit") => {
+            Some(reason)
+        }
+        _ => None,
+    });
+    if let Some([first, ..]) = misfits.collect::<Option<Vec<_>>>().as_deref() {
+        bail!("{log}: {first}");
+    }
+    Ok(())
+}
