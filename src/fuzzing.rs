@@ -26,18 +26,38 @@ use crate::subject::{Runner, Subject};
 /// More bytes than a kernel of the default size reads.
 const KERNEL_BYTES: usize = 4096;
 
+/// The bytes that seed all that an input leaves open. A mutation past them changes one decision.
+const SEED_BYTES: usize = 8;
+
 const FINDINGS: &str = "lanediff-out/libfuzzer";
 
 static SELECTED: OnceLock<Subject<'static>> = OnceLock::new();
 
-/// Sets what this process's [`Case`]s test.
+/// Sets what this process's [`Case`]s test. Call it first thing in a fuzz target's `init`: it
+/// starts the process again, with the libFuzzer options that suit it.
 pub fn select(subject: Subject<'static>) {
+    #[cfg(unix)]
+    restart_without_entropic_schedule();
     assert!(SELECTED.set(subject).is_ok(), "a fuzz target has one subject");
 }
 
 /// Sets what this process's [`Case`]s test to built-in passes, listed as for `--pass`.
 pub fn select_built_in(list: &str) {
     select(Subject::built_in(list).unwrap_or_else(|unknown| panic!("{unknown}")));
+}
+
+/// A kernel reaches thousands of features, and libFuzzer's default schedule spends most of the time
+/// on keeping track of them. It takes options only from the command line, where the user's stand.
+#[cfg(unix)]
+fn restart_without_entropic_schedule() {
+    use std::env::{args_os, current_exe};
+    use std::os::unix::process::CommandExt;
+
+    let is_chosen = args_os().any(|word| word.as_encoded_bytes().starts_with(b"-entropic="));
+    if !is_chosen && let Ok(program) = current_exe() {
+        // This returns only if it fails, which costs speed and nothing else.
+        _ = std::process::Command::new(program).arg("-entropic=0").args(args_os().skip(1)).exec();
+    }
 }
 
 fn selected() -> &'static Subject<'static> {
@@ -78,7 +98,7 @@ impl Case<'_> {
     /// with random bytes of which it is the seed: each one is a whole kernel.
     pub fn decode(&self, subject: &Subject<'_>) -> (Module, CheckOptions) {
         let mut campaign = Campaign::new(subject.clone());
-        campaign.seed = FixedState::default().hash_one(self.0);
+        campaign.seed = FixedState::default().hash_one(&self.0[..self.0.len().min(SEED_BYTES)]);
         let mut bytes = self.0.to_vec();
         bytes.resize(self.0.len().max(KERNEL_BYTES), 0);
         SmallRng::seed_from_u64(campaign.seed).fill_bytes(&mut bytes[self.0.len()..]);
