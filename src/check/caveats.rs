@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use lanediff_simulator::exec::{Event, Simulator, World};
-use lanediff_simulator::lower::{External, ExternalKind, LaneMap, Primitive, Program};
+use lanediff_simulator::lower::{External, ExternalKind, LaneMap, Primitive, Program, THREAD_IDS};
 
 use super::duel::Flaw;
 use super::observe::{Finished, Observation, Output};
@@ -81,6 +81,20 @@ pub(super) fn changed_unknown_call<'a>(
             .collect::<HashSet<_>>()
     };
     pure(after).difference(&pure(before)).map(|(name, _)| *name).min()
+}
+
+/// An id of the thread that *before* reads, and that *after* seems to get from elsewhere.
+pub(super) fn rederived_id<'a>(before: &Program<'a>, after: &Program<'a>) -> Option<&'a str> {
+    let only_in = |own: &Program<'a>, other: &Program<'a>| {
+        let others = other.globals;
+        let names = own.globals.iter().map(|global| global.name.as_str());
+        names.filter(move |name| others.iter().all(|global| global.name != name))
+    };
+    // One axis is never another's source.
+    let without_axis = |name: &'a str| name.trim_end_matches(['x', 'y', 'z']);
+    only_in(before, after)
+        .filter(|name| THREAD_IDS.iter().any(|id| id.name == *name))
+        .find(|id| only_in(after, before).any(|new| without_axis(new) != without_axis(id)))
 }
 
 /// What a kernel relies on that Intel's documents leave open.

@@ -1,12 +1,13 @@
 //! Putting what was found into words.
 
 use lanediff_simulator::exec::{Halt, PAGE_BYTES, Simulator, World};
-use lanediff_simulator::lower::{Fault, Program, Window};
+use lanediff_simulator::lower::{Fault, Program};
 use lanediff_simulator::text::FunctionText;
 
 use super::duel::{Duel, Flaw};
 use super::lanes::{self, in_words};
 use super::observe::{Finished, Observation, Output};
+use super::place::object_at;
 use super::{Difference, Input, Kind, LaneRow};
 use crate::ir::Value;
 
@@ -144,15 +145,8 @@ fn memory_rows(
     world: &World,
 ) -> (String, Vec<LaneRow>) {
     let Observation { before, after, refinement } = observation;
-    let (name, origin) = if let Some(global) = before.global(address).or(after.global(address)) {
-        (
-            format!("{}{}", if global.name.starts_with('%') { "" } else { "@" }, global.name),
-            global.address,
-        )
-    } else {
-        let index = Window::of(address).map_or(0, |window| window.index as usize);
-        (format!("buf{index}"), world.buffers[index].address)
-    };
+    let global = before.global(address).or(after.global(address));
+    let (name, origin) = object_at(address, global, world).expect("memory that outlives the call");
     let pages = [before, after].map(|side| side.simulator.memory().page(address));
     let written = pages.iter().flatten().fold(0, |written, page| written | page.written);
     let images = observation.pages(address, world);

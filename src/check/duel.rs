@@ -39,6 +39,8 @@ pub(super) enum Showing<'a> {
     NotModelled(&'a str, usize),
     /// The sides differ, but the pass changed calls whose meaning is unknown: this one, for one.
     UnknownCall(&'a str),
+    /// The sides differ, but *after* seems to derive this id of the thread from something else.
+    RederivedId(&'a str),
     Differs(Flaw<'a>),
 }
 
@@ -136,6 +138,9 @@ impl<'a> Duel<'a> {
         }
         if let Some(name) = caveats::changed_unknown_call(&self.before, &self.after, flaw) {
             return Showing::UnknownCall(name);
+        }
+        if let Some(id) = caveats::rederived_id(self.before.program(), self.after.program()) {
+            return Showing::RederivedId(id);
         }
         if (new.read_nan_payload && new.steered)
             || self.depends_on_stack_addresses(old, world, supplier)

@@ -183,6 +183,11 @@ impl<'a> Tally<'_, 'a> {
                 self.skipped = self.skipped.or(Some((halt, position)));
             }
             Showing::NotModelled(what, at) => self.obstacle = Some(not_modelled(after, what, at)),
+            Showing::RederivedId(id) => {
+                self.obstacle = Some(format!(
+                    "the sides differ, but after no longer reads `{id}`, and how one id derives from another is not modelled"
+                ));
+            }
             Showing::UnknownCall(name) => {
                 self.obstacle = Some(format!(
                     "the sides differ, but so do their calls to `{name}`, which is not modelled"

@@ -4,10 +4,14 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use lanediff_simulator::exec::{Buffer, PAGE_BYTES, Planes, World};
-use lanediff_simulator::lower::{GlobalObject, Program, Window, Zone};
+use lanediff_simulator::lower::{
+    GlobalObject, Program, SURFACE_BYTES, SURFACES, THREAD_IDS, ThreadId, Window, Zone,
+};
 use serde::{Deserialize, Serialize};
 
 use super::lanes::{self, LaneText, Lanes};
+use super::place::{spelled, surface_at};
+use crate::ir::Type;
 
 /// The value of one parameter.
 pub type Argument = Lanes;
@@ -15,7 +19,7 @@ pub type Argument = Lanes;
 /// Stretches of bytes in hexadecimal, by offset. Bytes that none covers are zeros.
 type Content = BTreeMap<i64, String>;
 
-/// Arguments and the first content of memory: all that a run depends on.
+/// Arguments, thread ids and the first content of memory: all that a run depends on.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Input {
@@ -24,6 +28,12 @@ pub struct Input {
     /// What `buf0`, `buf1` and so on are.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     buffers: Vec<BufferText>,
+    /// By binding-table index.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    surfaces: BTreeMap<u8, Content>,
+    /// The thread's ids and sizes, such as `group_id_x`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    thread: BTreeMap<String, Lanes>,
     /// Globals and predefined registers. If this is given, every global that other code could
     /// have changed starts from it, not from its initializer.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -93,10 +103,57 @@ fn seed(world: &mut World, origin: u64, content: &Content, what: &str) -> Result
     Ok(())
 }
 
+/// `count` lanes: those given, or the one given for all.
+fn spread<'l>(given: &'l Lanes, count: usize, what: &str) -> Result<Vec<&'l LaneText>, InputError> {
+    match given {
+        Lanes::One(lane) => Ok(vec![lane; count]),
+        Lanes::Many(lanes) if lanes.len() == count => Ok(lanes.iter().collect()),
+        Lanes::Many(lanes) => unfit(format!("{what} has {count} lanes, not {}", lanes.len())),
+    }
+}
+
+/// The content of each surface that has any.
+fn surface_contents(world: &World, surfaces: &GlobalObject<'_>) -> BTreeMap<u8, Content> {
+    let pages = world.seeds.keys().map(|number| number * PAGE_BYTES as u64);
+    let used: BTreeMap<_, _> = pages
+        .filter(|&page| Window::of(page) == Window::of(surfaces.address))
+        .map(|page| surface_at(surfaces, page))
+        .collect();
+    let whole = |start| content(world, start, &(start..start + SURFACE_BYTES));
+    used.into_iter().map(|(index, start)| (index, whole(start))).collect()
+}
+
+/// The key of an id in an input file.
+fn key(id: &ThreadId) -> &'static str {
+    id.name.trim_start_matches('%')
+}
+
+/// An id's lanes, unless its register holds more than those.
+fn id_lanes(id: &ThreadId, content: &Content) -> Option<Lanes> {
+    let mut bytes = vec![0; 4 * id.lanes as usize];
+    for (&offset, digits) in content {
+        let room = bytes.get_mut(usize::try_from(offset).ok()?..)?.get_mut(..digits.len() / 2)?;
+        hex::decode_to_slice(digits, room).ok()?;
+    }
+    let lanes = bytes.as_chunks().0.iter().map(|&lane| u32::from_le_bytes(lane).into());
+    let ty = if id.lanes == 1 { Type::I32 } else { Type::I32.vector(id.lanes) };
+    Some(Lanes::of(ty, lanes.map(LaneText::Number).collect()))
+}
+
 impl Input {
     /// These arguments, and memory full of zeros.
     pub fn from_arguments(arguments: Vec<Argument>) -> Self {
         Self { arguments, ..Self::default() }
+    }
+
+    /// Gives the content of one surface to another binding-table index, as Intel's compiler does
+    /// when it assigns them.
+    pub fn move_surface(&mut self, from: u32, to: u32) {
+        if let (Ok(from), Ok(to)) = (u8::try_from(from), u8::try_from(to))
+            && let Some(content) = self.surfaces.remove(&from)
+        {
+            self.surfaces.insert(to, content);
+        }
     }
 
     /// Describes a world on which these programs have run.
@@ -117,11 +174,22 @@ impl Input {
             bytes: content(world, *address, extent),
         });
         let all_globals = || programs.iter().flat_map(|program| program.globals);
-        let globals = all_globals().map(|global| {
+        let (surfaces, named): (Vec<&GlobalObject<'_>>, Vec<_>) =
+            all_globals().partition(|global| *global.name == SURFACES);
+        let globals = named.iter().map(|global| {
             (global.name.to_string(), content(world, global.address, &(0..u64::MAX)))
         });
-        let globals: BTreeMap<_, _> = globals.filter(|(_, content)| !content.is_empty()).collect();
-        let sets_globals = world.sets_globals && all_globals().any(|global| global.open);
+        let mut globals: BTreeMap<_, _> =
+            globals.filter(|(_, content)| !content.is_empty()).collect();
+        let thread = THREAD_IDS.iter().filter_map(|id| {
+            let lanes = id_lanes(id, globals.get(id.name)?)?;
+            globals.remove(id.name);
+            Some((key(id).to_owned(), lanes))
+        });
+        let thread = thread.collect();
+        let is_id = |name: &str| THREAD_IDS.iter().any(|id| id.name == name);
+        let sets_globals =
+            world.sets_globals && named.iter().any(|global| global.open && !is_id(global.name));
         Self {
             arguments: params
                 .iter()
@@ -129,6 +197,8 @@ impl Input {
                 .map(|(param, lanes)| Lanes::of(param.ty, lanes))
                 .collect(),
             buffers: buffers.collect(),
+            surfaces: surfaces.first().map(|it| surface_contents(world, it)).unwrap_or_default(),
+            thread,
             external: if sets_globals { BTreeMap::new() } else { globals.clone() },
             globals: sets_globals.then_some(globals),
             call_seed: programs
@@ -151,13 +221,52 @@ impl Input {
         for (index, buffer) in (0..).zip(&self.buffers) {
             buffer.add_to(world, index, pointer_bits)?;
         }
+        let address_of = |name: &str| {
+            let mut globals = programs.iter().flat_map(|program| program.globals);
+            globals.find(|global| global.name == name).map(|global| global.address)
+        };
         for (name, content) in self.globals.iter().flatten().chain(&self.external) {
-            let is_it = |global: &&GlobalObject<'_>| global.name == name;
-            if let Some(global) = programs.iter().flat_map(|program| program.globals).find(is_it) {
-                seed(world, global.address, content, &format!("@{name}"))?;
+            if let Some(address) = address_of(name) {
+                seed(world, address, content, &spelled(name))?;
             }
         }
+        for (&index, content) in &self.surfaces {
+            let fits = |(&offset, digits): (&i64, &String)| {
+                u64::try_from(offset).is_ok_and(|at| at + digits.len() as u64 / 2 <= SURFACE_BYTES)
+            };
+            if !content.iter().all(fits) {
+                return unfit(format!("the offsets of surface{index} must fit 32 bits"));
+            }
+            if let Some(first) = address_of(&SURFACES) {
+                let start = first + u64::from(index) * SURFACE_BYTES;
+                seed(world, start, content, &format!("surface{index}"))?;
+            }
+        }
+        self.fill_thread(world, address_of)?;
         self.fill_arguments(world, programs[0])
+    }
+
+    fn fill_thread(
+        &self,
+        world: &mut World,
+        address_of: impl Fn(&str) -> Option<u64>,
+    ) -> Result<(), InputError> {
+        for (name, given) in &self.thread {
+            let Some(id) = THREAD_IDS.iter().find(|id| key(id) == name) else {
+                let keys: Vec<_> = THREAD_IDS.iter().map(key).collect();
+                return unfit(format!("a thread has no `{name}`, only {}", keys.join(", ")));
+            };
+            let lanes = spread(given, id.lanes as usize, &format!("`{name}`"))?;
+            for (offset, lane) in (0..).step_by(4).zip(lanes) {
+                let Some(bits) = lane.bits(Type::I32, 32, world) else {
+                    return unfit(format!("`{lane}` in `{name}` is not a defined i32"));
+                };
+                if let Some(address) = address_of(id.name) {
+                    world.seed(address + offset, &(bits as u32).to_le_bytes());
+                }
+            }
+        }
+        Ok(())
     }
 
     fn fill_arguments(&self, world: &mut World, program: &Program<'_>) -> Result<(), InputError> {
@@ -176,14 +285,8 @@ impl Input {
             let slots: Vec<_> = regs
                 .flat_map(|(reg, ty)| std::iter::repeat_n((reg, ty), reg.lanes as usize))
                 .collect();
-            let given: Vec<&LaneText> = match &self.arguments[position] {
-                Lanes::One(lane) => vec![lane; slots.len()],
-                Lanes::Many(lanes) => lanes.iter().collect(),
-            };
             let what = format!("argument {} of @{name}", position + 1);
-            if given.len() != slots.len() {
-                return unfit(format!("{what} has {} lanes, not {}", slots.len(), given.len()));
-            }
+            let given = spread(&self.arguments[position], slots.len(), &what)?;
             for (lane, (reg, ty)) in given.into_iter().zip(slots) {
                 let Some(bits) = lane.bits(ty, reg.bits, world) else {
                     return unfit(format!("`{lane}` in {what} is not a defined {}", ty.element()));
@@ -198,13 +301,14 @@ impl Input {
     pub(crate) fn without_stretch(&self, index: usize) -> Option<Self> {
         let (mut input, mut positions) = (self.clone(), 0..);
         let globals = input.globals.iter_mut().flatten().chain(&mut input.external).map(|it| it.1);
-        for content in input.buffers.iter_mut().map(|buffer| &mut buffer.bytes).chain(globals) {
+        let buffers = input.buffers.iter_mut().map(|buffer| &mut buffer.bytes);
+        for content in buffers.chain(input.surfaces.values_mut()).chain(globals) {
             content.retain(|_, _| positions.next() != Some(index));
         }
         (index < positions.start).then_some(input)
     }
 
-    /// A line for each buffer and each stretch of memory, shortened where it is long.
+    /// A line for each id, each buffer and each stretch of memory, shortened where it is long.
     pub(super) fn memory_lines(&self) -> Vec<String> {
         const MOST_DIGITS: usize = 96;
         const MOST_STRETCHES: usize = 6;
@@ -219,18 +323,18 @@ impl Input {
                 .then(|| format!("{name} holds more, which the input file lists"));
             content.iter().take(MOST_STRETCHES).map(line).chain(more).collect::<Vec<_>>()
         };
-        let mut lines = Vec::new();
+        let mut lines: Vec<_> = self.thread.iter().map(|(id, is)| format!("{id} = {is}")).collect();
         for (index, BufferText { start, end, bytes, .. }) in self.buffers.iter().enumerate() {
             if end - start < 2 * World::BUFFER_REACH as i64 {
                 lines.push(format!("buf{index} spans bytes {start}..{end}"));
             }
             lines.extend(stretches(&format!("buf{index}"), bytes));
         }
+        for (index, content) in &self.surfaces {
+            lines.extend(stretches(&format!("surface{index}"), content));
+        }
         for (name, content) in self.globals.iter().flatten().chain(&self.external) {
-            lines.extend(stretches(
-                &format!("{}{name}", if name.starts_with('%') { "" } else { "@" }),
-                content,
-            ));
+            lines.extend(stretches(&spelled(name), content));
         }
         lines
     }

@@ -14,6 +14,7 @@ mod input;
 mod lanes;
 mod lineage;
 mod observe;
+mod place;
 pub mod promise;
 mod refine;
 mod run;
@@ -32,7 +33,7 @@ pub use lanediff_simulator::lower::Rules;
 pub use lanes::{LaneText, Lanes};
 pub(crate) use lineage::element;
 pub use lineage::{Bearing, Diagram, DrawnLane, DrawnValue, Lineage, Source};
-pub use run::{Execution, RunError, Tracer, run};
+pub use run::{Execution, RunError, Stored, Tracer, run};
 pub use verdict::{Difference, FunctionOutcome, Kind, LaneRow, Outcome, Verdict};
 
 use crate::ir::{Module, Name};

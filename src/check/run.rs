@@ -2,12 +2,13 @@
 
 use bumpalo::Bump;
 use lanediff_simulator::exec::{
-    Choices, Fill, Halt, Observer, Registers, RunOptions, Simulator, World, Zeros,
+    Cell, Choices, Fill, Halt, Observer, PAGE_BYTES, Registers, RunOptions, Simulator, World, Zeros,
 };
 use lanediff_simulator::lower::{Fault, Program, Reading, Rules, Setting, Symbols, lower};
 
 use super::duel::FILLS;
 use super::observe::Finished;
+use super::place::object_at;
 use super::{Input, InputError, Lanes, describe, lanes};
 use crate::ir::{Module, Type};
 
@@ -21,8 +22,21 @@ pub struct Execution {
     pub result: Option<Lanes>,
     /// Each call with effects, output markers included, and its arguments.
     pub calls: Vec<(String, Vec<Lanes>)>,
+    /// What it left in buffers, surfaces and globals.
+    pub memory: Vec<Stored>,
     /// The instructions that it executed.
     pub steps: u64,
+}
+
+/// Consecutive bytes that a run stored.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Stored {
+    /// Such as `buf0`, `surface1` or `@table`.
+    pub object: String,
+    /// Where in it they start.
+    pub offset: i64,
+    /// In hexadecimal, with `?` for each digit that is not defined.
+    pub bytes: String,
 }
 
 /// Why a run gave nothing.
@@ -108,6 +122,35 @@ fn execution(finished: Finished<'_, '_>, world: &World, steps: u64) -> Execution
     Execution {
         result: (ty != Type::VOID).then(|| Lanes::of(ty, result)),
         calls: calls.collect(),
+        memory: stored(finished, world),
         steps,
     }
+}
+
+fn stored(finished: Finished<'_, '_>, world: &World) -> Vec<Stored> {
+    let mut pages: Vec<_> = finished.simulator.memory().pages().iter().collect();
+    pages.sort_unstable_by_key(|page| page.address);
+    let mut stretches = Vec::<Stored>::new();
+    for page in pages.into_iter().filter(|page| page.written != 0) {
+        let Some((object, origin)) = object_at(page.address, finished.global(page.address), world)
+        else {
+            continue;
+        };
+        for at in (0..PAGE_BYTES).filter(|at| page.written >> at & 1 != 0) {
+            let offset = (page.address + at as u64).wrapping_sub(origin) as i64;
+            let cell = page.planes().cell(at, 1);
+            let cell = if cell.is_poison() { Cell { unknown: 0xff, ..cell } } else { cell };
+            let digits = lanes::hexadecimal(cell, 8).split_off("0x".len());
+            match stretches.last_mut() {
+                Some(last)
+                    if last.object == object
+                        && last.offset + last.bytes.len() as i64 / 2 == offset =>
+                {
+                    last.bytes.push_str(&digits);
+                }
+                _ => stretches.push(Stored { object: object.clone(), offset, bytes: digits }),
+            }
+        }
+    }
+    stretches
 }

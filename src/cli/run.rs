@@ -13,11 +13,13 @@ use super::check::read_kernel;
 use super::options::{TargetArgs, function_name};
 use super::{Session, io};
 use crate::check::promise::not_yet_established;
-use crate::check::{Argument, CheckOptions, Execution, Input, RunError, Tracer, entry_points, run};
+use crate::check::{
+    Argument, CheckOptions, Execution, Input, RunError, Stored, Tracer, entry_points, run,
+};
 use crate::ir::{Module, Name, Target};
 use crate::report::{Overall, RunTrace};
 
-/// Run one function in the simulator, and print what it returns and outputs
+/// Run one function in the simulator, and print what it returns, outputs and stores
 #[derive(Args)]
 #[command(after_help = "\
 An argument is a number, which fills every lane, or lanes such as 1,2,3,4. A pointer is `buf0`,
@@ -119,18 +121,22 @@ fn only_entry_point(module: &Module) -> Result<Name> {
     }
 }
 
-/// A line for each call with effects, and then the result.
-fn as_text(Execution { result, calls, .. }: &Execution) -> String {
+/// A line for each call with effects and each stretch of memory stored to, and then the result.
+fn as_text(Execution { result, calls, memory, .. }: &Execution) -> String {
     let mut text = String::new();
     for (callee, arguments) in calls {
         let arguments: Vec<String> = arguments.iter().map(ToString::to_string).collect();
         _ = writeln!(text, "call {callee}({})", arguments.join(", "));
     }
+    for Stored { object, offset, bytes } in memory {
+        _ = writeln!(text, "{object}{offset:+} holds {bytes}");
+    }
     _ = writeln!(text, "{}", result.as_ref().map_or("void".into(), ToString::to_string));
     text
 }
 
-fn as_json(Execution { result, calls, steps, .. }: &Execution) -> Value {
+fn as_json(Execution { result, calls, memory, steps }: &Execution) -> Value {
     let call = |(callee, arguments): &(_, _)| json!({ "callee": callee, "arguments": arguments });
-    json!({ "result": result, "calls": calls.iter().map(call).collect::<Value>(), "steps": steps })
+    let calls: Value = calls.iter().map(call).collect();
+    json!({ "result": result, "calls": calls, "memory": memory, "steps": steps })
 }

@@ -2,6 +2,7 @@
 
 mod cli;
 mod constants;
+mod intrinsics;
 mod lli;
 mod llvm_tools;
 mod memops;

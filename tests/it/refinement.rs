@@ -353,9 +353,9 @@ fn recursion_keeps_each_calls_values() {
 
 #[test]
 fn what_is_not_modelled_is_never_agreement() {
-    let atomic = "%r = atomicrmw add ptr %p, i32 1 seq_cst; ret i32 %r";
-    check(POINTERS, atomic, atomic, Inconclusive);
-    check(POINTERS, "ret i32 0", atomic, Inconclusive);
+    let variadic = "%r = va_arg ptr %p, i32; ret i32 %r";
+    check(POINTERS, variadic, variadic, Inconclusive);
+    check(POINTERS, "ret i32 0", variadic, Inconclusive);
 }
 
 const REGIONS: &str = "declare <4 x i16> @llvm.genx.rdregioni.direct(<8 x i16>, i32, i32, i32, i16, i32)

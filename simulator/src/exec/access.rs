@@ -82,7 +82,7 @@ impl<'a> Simulator<'a> {
         while open != 0 {
             let byte = page.address + u64::from(open.trailing_zeros());
             let lane = byte - ((byte - first) & (size - 1));
-            let bits = outside.supplier.supply(outside.world, demand);
+            let bits = outside.supplier.supply(outside.world, Demand { address: lane, ..demand });
             outside.world.seed(lane, &bits.to_le_bytes()[..size as usize]);
             open &= u64::MAX.checked_shl((lane + size - page.address) as u32).unwrap_or(0);
         }
@@ -171,7 +171,8 @@ impl<'a> Simulator<'a> {
         align: u64,
         element: Type,
     ) -> Result<(), Halt<'a>> {
-        let demand = Demand { position: self.position, element, bits: dst.bits.min(64) };
+        let demand =
+            Demand { position: self.position, address: 0, element, bits: dst.bits.min(64) };
         // Raised first, so that a run that stops half way leaves the flag true to the planes.
         self.registers.dirty[dst.row as usize] = true;
         self.each_access(dst, address, mask, |this, bytes, address| {
@@ -249,7 +250,7 @@ impl<'a> Simulator<'a> {
         }
         let rows = len.div_ceil(PAGE_BYTES as u64);
         self.fuel = self.fuel.checked_sub(rows).ok_or(Halt::OutOfSteps)?;
-        let demand = Demand { position: self.position, element: Type::I8, bits: 8 };
+        let demand = Demand { position: self.position, address: 0, element: Type::I8, bits: 8 };
         for row in 0..rows {
             let backward = from.is_some_and(|from| from < to);
             let offset = if backward { rows - 1 - row } else { row } * PAGE_BYTES as u64;

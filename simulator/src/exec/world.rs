@@ -119,6 +119,8 @@ pub(super) fn pieces(address: u64, len: usize) -> impl Iterator<Item = (u64, Ran
 pub struct Demand {
     /// The position in the code of the primitive that reads.
     pub position: usize,
+    /// Where the lane is.
+    pub address: u64,
     /// The type of the lane.
     pub element: Type,
     /// The lane's width: 8, 16, 32 or 64.

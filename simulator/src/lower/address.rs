@@ -56,6 +56,11 @@ impl Window {
         (self.index >> geometry.index_bits == 0).then_some(number << geometry.window_bits | within)
     }
 
+    /// The first of its 64-bit addresses.
+    pub fn start(self) -> Option<u64> {
+        Some(self.origin(64)? >> WIDE.window_bits << WIDE.window_bits)
+    }
+
     /// The size of the largest object that a window holds.
     pub fn capacity(pointer_bits: u32) -> u64 {
         if pointer_bits == 64 { 1 << 38 } else { 1 << 23 }

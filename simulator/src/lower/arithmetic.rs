@@ -1,8 +1,9 @@
 //! Arithmetic, comparisons, casts and `select`.
 
+use super::bfloat::is_bfloat;
 use super::value::Regs;
-use super::{LaneOp, Lowered, Lowerer, NotModelled, Reading, Reg};
-use crate::ir::{BinaryOp, CastOp, Flags, FloatKind, Inst, IntPredicate, Op, Type, Value};
+use super::{LaneOp, Lowered, Lowerer, Reading, Reg};
+use crate::ir::{BinaryOp, CastOp, Flags, Inst, IntPredicate, Op, Type, Value};
 
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn binary(
@@ -69,23 +70,34 @@ impl<'a> Lowerer<'a, '_> {
         ty: Type,
         operands: &[Value],
     ) -> Lowered<'a, Reg> {
-        let is_bfloat = |ty: Type| ty.float_kind() == Some(FloatKind::BFloat);
-        if is_bfloat(ty) || is_bfloat(self.type_of(operands[0])) {
-            return Err(NotModelled("arithmetic on bfloat"));
-        }
         let mut args = [Reg::default(); 3];
         for (arg, &operand) in args.iter_mut().zip(operands) {
             *arg = self.reg(operand)?;
         }
-        Ok(self.lanewise(op, flags, self.shape(ty)?.bits, &args[..op.arity()]))
+        self.float_lanes(op, flags, [self.type_of(operands[0]), ty], &args[..op.arity()])
+    }
+
+    /// The same on registers, given the types of the operands and of the result.
+    #[inline]
+    pub(super) fn float_lanes(
+        &mut self,
+        op: LaneOp,
+        flags: Flags,
+        types @ [from, to]: [Type; 2],
+        args: &[Reg],
+    ) -> Lowered<'a, Reg> {
+        if is_bfloat(from) || is_bfloat(to) {
+            return self.bfloat_operation(op, flags, types, args);
+        }
+        Ok(self.lanewise(op, flags, self.shape(to)?.bits, args))
     }
 
     /// Applies the fast-math flags of an instruction that only passes a value on.
     pub(super) fn fast_math_result(&mut self, value: Regs<'a>, ty: Type, flags: Flags) -> Regs<'a> {
         let flags = flags & (Flags::NNAN | Flags::NINF | Flags::NSZ);
         match value {
-            Regs::One(reg) if !flags.is_empty() && ty.float_kind() != Some(FloatKind::BFloat) => {
-                self.lanewise(LaneOp::FCheck, flags, reg.bits, &[reg]).into()
+            Regs::One(reg) if !flags.is_empty() => {
+                self.float_lanes(LaneOp::FCheck, flags, [ty, ty], &[reg]).map_or(value, Regs::One)
             }
             _ => value,
         }
@@ -165,7 +177,9 @@ impl<'a> Lowerer<'a, '_> {
         let mut condition = self.reg(operands[0])?;
         let (if_true, if_false) = (self.regs(operands[1])?, self.regs(operands[2])?);
         if self.genx && self.is_minimum_or_maximum(operands) && self.takes_float_liberty() {
-            let args = [if_true[0], if_false[0], condition];
+            let [a, b] = [if_true[0], if_false[0]]
+                .map(|arm| if is_bfloat(ty) { self.lengthened(arm) } else { arm });
+            let args = [a, b, condition];
             condition = self.lanewise(LaneOp::LooseOrder, Flags::empty(), 1, &args);
         }
         let chosen =

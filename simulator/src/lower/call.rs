@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::intrinsics::Choices;
 use super::value::Regs;
 use super::{Callee, External, ExternalKind, Fault, Lowered, Lowerer, Primitive, Reg};
 use crate::ir::{Attribute, CastOp, ConstantKind, Flags, Inst, Op, Type, TypeKind, Value};
@@ -14,6 +15,8 @@ pub(super) struct NamedCall<'a> {
     pub flags: Flags,
     pub ty: Type,
     pub arguments: &'a [Value],
+    /// Which of the names in its row of the table it has.
+    pub choices: Choices,
 }
 
 /// The result of a builtin, or none if the name is not one.
@@ -50,7 +53,7 @@ impl<'a> Lowerer<'a, '_> {
             return self.call_routine(inst, callee);
         };
 
-        let call = NamedCall { inst, name, flags, ty, arguments };
+        let call = NamedCall { inst, name, flags, ty, arguments, choices: Choices::default() };
         // ISPC links its builtins in, but passes go by their contract rather than their bodies.
         if let Some(result) = self.ispc_builtin(call)? {
             return Ok(result);
@@ -67,11 +70,8 @@ impl<'a> Lowerer<'a, '_> {
             let callee = Callee::Direct(self.routine(name, callee));
             return self.call_routine(inst, callee);
         }
-        if let Some(result) = self.llvm_intrinsic(call)? {
+        if let Some(result) = self.named_intrinsic(call)? {
             return Ok(result);
-        }
-        if name == "llvm.genx.output" {
-            return self.external(name, ExternalKind::Output, ty, arguments);
         }
         let pure = self.is_pure(at_call) || self.is_pure(&callee.header.trailing);
         let result = self.unknown_call(name, pure, ty, arguments)?;

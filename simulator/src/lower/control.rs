@@ -12,7 +12,7 @@ impl<'a> Lowerer<'a, '_> {
         let function = self.routines[routine as usize].function;
         let first_row = self.rows;
         (self.function, self.constants) = (function, &function.constants);
-        self.origin = Origin { routine, inst: None };
+        (self.origin, self.has_shared_pointers) = (Origin { routine, inst: None }, None);
         self.results = self.arena.alloc_slice_fill_copy(function.inst_bound(), None);
         self.first_block_label = self.labels.len() as u32;
         self.labels.resize(self.labels.len() + function.block_bound(), 0);

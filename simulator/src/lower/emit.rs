@@ -1,7 +1,7 @@
 //! Emitting primitives: the vocabulary in which the other files state meanings.
 
 use super::{
-    Fault, Label, LaneMap, LaneOp, Literal, Lowered, Lowerer, NotModelled, Primitive, Reg,
+    Fault, Label, LaneMap, LaneOp, Literal, Lowered, Lowerer, NotModelled, Primitive, Reading, Reg,
 };
 use crate::ir::{ConstantLanes, Flags, Lane};
 
@@ -62,6 +62,16 @@ impl<'a> Lowerer<'a, '_> {
     /// A constant with the shape of `shape`, and `bits`, truncated, in every lane.
     pub(super) fn number(&mut self, shape: Reg, bits: u64) -> Reg {
         self.repeated(shape, Lane::Bits(bits))
+    }
+
+    /// A half, float or double with the shape of `shape`, and 1.0 in every lane.
+    pub(super) fn float_one(&mut self, shape: Reg) -> Reg {
+        let bits = match shape.bits {
+            16 => half::f16::ONE.to_bits().into(),
+            32 => 1f32.to_bits().into(),
+            _ => 1f64.to_bits(),
+        };
+        self.number(shape, bits)
     }
 
     /// A scalar constant.
@@ -146,6 +156,20 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn poison_unless(&mut self, condition: Reg, value: Reg) -> Reg {
         let poison = self.repeated(value, Lane::Poison);
         self.select(condition, value, poison)
+    }
+
+    /// Whether this reading speaks for all that the documents allow, not for one execution.
+    pub(super) fn allows_open_results(&self) -> bool {
+        self.reading != Reading::Literal
+    }
+
+    /// `value`, but open in the lanes that `is_open` names: undef there, except to an execution.
+    pub(super) fn open_where(&mut self, value: Reg, is_open: impl FnOnce(&mut Self) -> Reg) -> Reg {
+        if !self.allows_open_results() {
+            return value;
+        }
+        let (is_open, undef) = (is_open(self), self.repeated(value, Lane::Undef));
+        self.select(is_open, undef, value)
     }
 
     pub(super) fn copy(&mut self, src: Reg) -> Reg {

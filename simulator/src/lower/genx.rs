@@ -124,19 +124,21 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn predefined_register(&mut self, number: Value) -> Lowered<'a, Reg> {
         let name =
             usize::try_from(self.immediate(number)?).ok().and_then(|index| PREDEFINED.get(index));
-        let name = name.ok_or(NotModelled("this predefined register"))?;
+        self.input_register(name.ok_or(NotModelled("this predefined register"))?)
+    }
+
+    /// The address of a register that the input fills.
+    pub(super) fn input_register(&mut self, name: &'a Name) -> Lowered<'a, Reg> {
         let address = self.symbols.window(name).origin(64).ok_or(NotModelled("so many globals"))?;
-        if !self.reached.contains_key(name) {
-            let (size, background) = (PREDEFINED_BYTES, Background::Input);
-            self.add_global(GlobalObject {
-                name,
-                address,
-                size,
-                writable: true,
-                open: true,
-                background,
-            });
-        }
+        self.input_global(name, address, PREDEFINED_BYTES);
         Ok(self.scalar(64, address))
+    }
+
+    /// Adds a global that no module declares, unless it is there already.
+    pub(super) fn input_global(&mut self, name: &'a Name, address: u64, size: u64) {
+        if !self.reached.contains_key(name) {
+            let (writable, open, background) = (true, true, Background::Input);
+            self.add_global(GlobalObject { name, address, size, writable, open, background });
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::value::Regs;
 use super::{LaneOp, Lowered, Lowerer, NotModelled, Reg};
+use crate::ir::Carried::{self, AtomicLoad, AtomicRmw, AtomicStore, CmpXchg, Fence};
 use crate::ir::{Flags, Inst, Op, Type, Value};
 
 impl<'a> Lowerer<'a, '_> {
@@ -18,6 +19,10 @@ impl<'a> Lowerer<'a, '_> {
             Op::Alloca { allocated, align } => self.alloca(ty, allocated, align, operands)?.into(),
             Op::Load { align } => self.load(ty, operands[0], align)?,
             Op::Store { align } => self.store(operands[0], operands[1], align)?,
+            Op::Carried(Carried::BundledCall, template) => self.bundled_call(inst, template)?,
+            Op::Carried(kind @ (AtomicLoad | AtomicStore | AtomicRmw | CmpXchg | Fence), text) => {
+                self.atomic(kind, text, ty, operands)?
+            }
             _ => self.operation(op, function.flags(inst), ty, operands)?,
         };
         Ok(function

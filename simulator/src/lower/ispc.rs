@@ -174,7 +174,10 @@ impl<'a> Lowerer<'a, '_> {
 
     fn ispc_masked_load(&mut self, call: NamedCall<'a>, blend: bool) -> Lowered<'a, Reg> {
         let (data, mask): (Reg, Reg) = (self.shape(call.ty)?, self.ispc_mask(call)?);
-        let addresses = self.ispc_vector_addresses(call.arguments[0], data, blend)?;
+        // The option binds the targets that have no masked load in hardware.
+        let options = self.rules.ispc;
+        let whole = blend || (options.fast_masked_vload && options.target.native_alignment == 16);
+        let addresses = self.ispc_vector_addresses(call.arguments[0], data, whole)?;
         self.load_lanes(call.ty, addresses, mask, data.lane_bytes() as u64)
     }
 

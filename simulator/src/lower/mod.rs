@@ -5,20 +5,23 @@
 
 mod address;
 mod arithmetic;
+mod atomic;
 mod attributes;
+mod bfloat;
 mod call;
 mod constant;
 mod control;
 mod emit;
 mod genx;
 mod instruction;
+mod intrinsics;
 mod ispc;
-mod llvm;
 mod machine;
 mod memory;
 mod primitive;
 mod program;
 mod region;
+mod surface;
 mod value;
 mod vector;
 
@@ -26,11 +29,13 @@ use bumpalo::Bump;
 use bumpalo::collections::Vec;
 
 pub use address::{Symbols, Window, Zone};
+pub use intrinsics::{THREAD_IDS, ThreadId, intrinsics_manual, modelled_intrinsics};
 pub use primitive::{
     Callee, External, ExternalKind, Fault, IndirectMap, Label, LaneMap, LaneOp, Primitive,
     ROW_BYTES, Reg,
 };
 pub use program::{Background, Channels, GlobalObject, Leaf, Literal, Origin, Program, Routine};
+pub use surface::{SURFACE_BYTES, SURFACES};
 
 use crate::ir::{Block, Constants, Function, IspcOptions, Module, Name, NameMap, Target};
 use crate::machine::MachineRules;
@@ -101,6 +106,7 @@ struct Lowerer<'a, 's> {
     blocks: Vec<'a, (u32, Block)>,
     literals: Vec<'a, (Reg, Literal<'a>)>,
     globals: Vec<'a, GlobalObject<'a>>,
+    surface_indices: Vec<'a, Reg>,
     /// For each function or global reached, its index in `routines` or `globals`.
     reached: NameMap<u32>,
     rows: u32,
@@ -114,6 +120,8 @@ struct Lowerer<'a, 's> {
     params: &'a [Regs<'a>],
     results: &'a mut [Option<Regs<'a>>],
     first_block_label: u32,
+    /// Whether it has pointers into shared local memory, once that has been asked.
+    has_shared_pointers: Option<bool>,
 }
 
 /// Lowers the definition `entry`, and all that it reaches, into `arena`.
@@ -144,6 +152,7 @@ pub fn lower<'a>(
         blocks: Vec::new_in(arena),
         literals: Vec::with_capacity_in(expected / 2, arena),
         globals: Vec::new_in(arena),
+        surface_indices: Vec::new_in(arena),
         reached: NameMap::default(),
         rows: 0,
         has_float_liberties: false,
@@ -154,6 +163,7 @@ pub fn lower<'a>(
         params: &[],
         results: &mut [],
         first_block_label: 0,
+        has_shared_pointers: None,
     };
     lowerer.start_machine();
     lowerer.add_routine(name, function);
@@ -233,6 +243,7 @@ impl<'a> Lowerer<'a, '_> {
             blocks: self.blocks.into_bump_slice(),
             literals: self.literals.into_bump_slice(),
             globals: self.globals.into_bump_slice(),
+            surface_indices: self.surface_indices.into_bump_slice(),
             arguments: arguments.into_bump_slice(),
             results,
             rows: self.rows,
@@ -240,11 +251,4 @@ impl<'a> Lowerer<'a, '_> {
             has_float_liberties: self.has_float_liberties,
         })
     }
-}
-
-/// Every intrinsic that has a meaning here, by its name without types.
-pub fn modelled_intrinsics() -> impl Iterator<Item = String> {
-    use crate::ir::Intrinsic;
-    let stems = Intrinsic::ALL.iter().flat_map(|it| it.stems()).chain(&["output"]);
-    stems.map(|stem| format!("{}{stem}", Intrinsic::PREFIX)).chain(llvm::names())
 }

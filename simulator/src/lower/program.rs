@@ -125,6 +125,8 @@ pub struct Program<'a> {
     pub literals: &'a [(Reg, Literal<'a>)],
     /// The globals.
     pub globals: &'a [GlobalObject<'a>],
+    /// The registers that choose a surface at run time.
+    pub surface_indices: &'a [Reg],
     /// The leaves of the entry function's parameters, each with its parameter's position.
     pub arguments: &'a [(u32, Leaf)],
     /// The type of each leaf of the entry function's result.

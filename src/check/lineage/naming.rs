@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use lanediff_simulator::exec::{Cell, World};
-use lanediff_simulator::lower::{Window, Zone};
+use lanediff_simulator::lower::Window;
 use lanediff_simulator::text::FunctionText;
 
 use super::Source;
 use super::follow::{Byte, Flow, History, Maker};
 use crate::check::LaneText;
+use crate::check::place::object_at;
 use crate::ir::{Function, Inst, Intrinsic, Op, Type, Value};
 
 /// How many operations deep a story goes, and how many operands of each it names.
@@ -28,17 +29,10 @@ impl Names<'_, '_> {
     pub fn object(&self, address: u64) -> (String, u64) {
         let (program, window) = (self.history.program, Window::of(address));
         let global = program.globals.iter().find(|it| Window::of(it.address) == window);
-        match (global, window) {
-            (Some(it), _) if it.name.starts_with('%') => (it.name.to_string(), it.address),
-            (Some(it), _) => (format!("@{}", it.name), it.address),
-            (_, Some(Window { zone: Zone::Buffer, index })) => {
-                (format!("buf{index}"), self.world.buffers[index as usize].address)
-            }
-            _ => {
-                let origin = window.and_then(|it| it.origin(program.module.layout.pointer_bits(0)));
-                ("memory".into(), origin.unwrap_or(0))
-            }
-        }
+        object_at(address, global, self.world).unwrap_or_else(|| {
+            let origin = window.and_then(|it| it.origin(program.module.layout.pointer_bits(0)));
+            ("memory".into(), origin.unwrap_or(0))
+        })
     }
 
     /// What a parameter goes by: its own name if all of them have short ones, or else a letter.

@@ -9,7 +9,7 @@ mod roles;
 mod values;
 
 use lanediff_simulator::exec::{Demand, Supplier, World, scramble};
-use lanediff_simulator::lower::{Leaf, Primitive, Program, Reg};
+use lanediff_simulator::lower::{Leaf, Primitive, Program, Reg, THREAD_IDS, ThreadId};
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngCore, SeedableRng};
@@ -72,7 +72,8 @@ impl<'a> Search<'a> {
             rng,
             allows_null,
             attempts: 0,
-            roles: None,
+            // No number drawn blindly names a surface.
+            roles: (!programs[0].surface_indices.is_empty()).then(|| Roles::of(programs[0])),
             recipe,
             parents,
             memory,
@@ -167,7 +168,7 @@ impl<'a> Search<'a> {
                     step: if first == 0 { 0 } else { *[8, 16, 64].choose(&mut rng).unwrap_or(&8) },
                 }
             } else {
-                Style::pick(gene.mood, role, leaf.ty, index as u64 * 100, &mut rng)
+                Style::pick(gene.mood, role, leaf.ty, index as u64, &mut rng)
             };
             Values { style, ty: leaf.ty, width: reg.bits, programs: self.programs }.append(
                 reg,
@@ -186,7 +187,28 @@ impl<'a> Search<'a> {
         let Gene { mood, seed } = self.memory_gene();
         let mut rng = SmallRng::seed_from_u64(scramble(seed) ^ position as u64);
         let is_address = ty.is_pointer() || (width >= 32 && role.is_address(&mut rng));
+        if role == Role::Surface {
+            return Some(Style::Small { unit: 1, count: 16 });
+        }
         (!is_address).then(|| Style::pick(mood, role, ty, 0, &mut rng))
+    }
+
+    fn thread_id_at(&self, address: u64) -> Option<&'static ThreadId> {
+        let mut globals = self.programs.iter().flat_map(|program| program.globals);
+        let global = globals.find(|it| address.wrapping_sub(it.address) < it.size)?;
+        let id = THREAD_IDS.iter().find(|id| global.name == id.name)?;
+        (address - global.address < 4 * u64::from(id.lanes)).then_some(id)
+    }
+
+    /// Whether metadata promises that some accesses do not overlap.
+    fn promises_no_aliasing(&self) -> bool {
+        let mut functions = self.programs[0].routines.iter().map(|routine| routine.function);
+        functions.any(|function| {
+            let notes = function.all_insts().filter_map(|inst| function.annotations(inst));
+            notes
+                .flat_map(|notes| &notes.metadata)
+                .any(|(kind, _)| kind == "tbaa" || kind == "noalias")
+        })
     }
 
     /// A pointer argument: mostly into the middle of a buffer of its own.
@@ -233,6 +255,7 @@ impl<'a> Search<'a> {
             .choose(rng)
             .filter(fits)
             .filter(|_| may_share && mood == Mood::Wild && rng.random_bool(0.3))
+            .filter(|_| !self.promises_no_aliasing())
         {
             return other + skew;
         }
@@ -244,7 +267,10 @@ impl<'a> Search<'a> {
 
 impl Supplier for Search<'_> {
     fn supply(&mut self, world: &mut World, demand: Demand) -> u64 {
-        let Demand { element: ty, bits: width, position } = demand;
+        let Demand { element: ty, bits: width, position, address } = demand;
+        if let Some(id) = self.thread_id_at(address) {
+            return id.least + values::thread_id(self.memory_gene().mood, &mut self.memory);
+        }
         let ty =
             if ty.is_pointer() || ty.lane_bits() == Some(width) { ty } else { Type::int(width) };
         let style = match self.last_read {

@@ -15,6 +15,8 @@ pub(super) enum Role {
     Mask,
     /// It is an index, an offset or a length.
     Offset,
+    /// It is a binding-table index.
+    Surface,
     /// It is added to another integer to make an address, so one of the two is a base.
     Addend,
     /// It is an address.
@@ -64,6 +66,7 @@ impl Roles {
         for _ in 0..ROUNDS {
             program.code.iter().for_each(|primitive| this.trace_origin(primitive));
         }
+        this.raise_all(program.surface_indices, Role::Surface);
         for _ in 0..ROUNDS {
             program.code.iter().rev().for_each(|primitive| this.trace_use(primitive, program));
         }

@@ -35,8 +35,8 @@ pub(super) enum Style {
 }
 
 impl Style {
-    /// A numbered value counts from `base`.
-    pub fn pick(mood: Mood, role: Role, ty: Type, base: u64, rng: &mut SmallRng) -> Self {
+    /// `ordinal` tells the arguments apart.
+    pub fn pick(mood: Mood, role: Role, ty: Type, ordinal: u64, rng: &mut SmallRng) -> Self {
         let choice = rng.next_u32();
         let one_of = |styles: &[Self]| styles[(choice >> 8) as usize % styles.len()];
         let small = |unit, count| Self::Small { unit, count };
@@ -59,7 +59,10 @@ impl Style {
         let counting =
             Self::Counting { first: u64::from(choice & 1), step: 1 << (choice >> 1 & 3) };
         match (mood, role) {
-            (Mood::Numbered, Role::Data) => Self::Counting { first: base + 1, step: 1 },
+            // Mostly a surface of its own.
+            (Mood::Wild, Role::Surface) if choice & 1 == 0 => small(1, 4),
+            (_, Role::Surface) => Self::Counting { first: ordinal + 1, step: 1 },
+            (Mood::Numbered, Role::Data) => Self::Counting { first: 100 * ordinal + 1, step: 1 },
             (Mood::Numbered, _) => small(1, 1),
             (Mood::Distinct | Mood::Tame, Role::Data) if ty.is_float() && choice & 1 == 0 => {
                 Self::Ordinary
@@ -101,6 +104,16 @@ impl Style {
             ]),
         }
     }
+}
+
+/// A thread's id, or the size of its launch, above the least that it can be.
+pub(super) fn thread_id(mood: Mood, rng: &mut SmallRng) -> u64 {
+    let count = match mood {
+        Mood::Numbered | Mood::Tame => 4,
+        Mood::Distinct => 64,
+        Mood::Wild => [1, 2, 1 << 10, 1 << 16, 1 << 31][rng.random_range(0..5)],
+    };
+    rng.random_range(0..count)
 }
 
 /// A source of lanes of one type.

@@ -48,7 +48,8 @@ pub fn surface_message(g: &mut Generator<'_>) {
     let surface = Value::i32(g.draw.pick(&[1, 2, 254, 1]));
     let ty = Type::I32.vector(g.draw.pick(&[8, 16]));
     let (flags, data) = (ty.with_element(Type::I1), source(g, ty));
-    let place = Value::i32(g.draw.pick(&[0, 4, 8]));
+    // A place of its own, so that no later message hides what it writes.
+    let place = Value::i32(g.draw.pick(&[0, 4, 8]) + 256 * g.function.inst_count() as i32);
     let kind = g.draw.below(3);
     if kind == 0 {
         call(g, "llvm.genx.oword.st", &[ty], Type::VOID, &[surface, place, data]);

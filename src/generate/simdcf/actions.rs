@@ -102,7 +102,9 @@ impl Writer<'_, '_> {
         let enabled = self.slice(mask, self.width);
         let offsets = self.g.lanewise(words, |lane, _| Lane::Bits((4 * lane).into()));
         let data = self.g.variable(words);
-        let [size, surface, base] = [2, 1, 0].map(Value::i32);
+        // A place of its own, so that no later message hides what it writes.
+        let place = 128 * self.g.function.inst_count() as i32;
+        let [size, surface, base] = [2, 1, place].map(Value::i32);
         let name = match self.width {
             8 => "llvm.genx.scatter.scaled.v8i1.v8i32.v8i32",
             16 => "llvm.genx.scatter.scaled.v16i1.v16i32.v16i32",
