@@ -13,14 +13,13 @@ use arbitrary::{Arbitrary, Unstructured};
 use foldhash::quality::FixedState;
 use rand::rngs::SmallRng;
 use rand::{RngCore, SeedableRng};
-use serde_json::json;
 
 use crate::campaign::Campaign;
 use crate::check::CheckOptions;
 use crate::generate::generate;
 use crate::ir::{Module, Target};
 use crate::reduce::Finding;
-use crate::report::{FindingReport, write_finding};
+use crate::report::{FindingReport, Origin, write_finding};
 use crate::subject::{Runner, Subject};
 
 /// More bytes than a kernel of the default size reads.
@@ -62,6 +61,15 @@ fn restart_without_entropic_schedule() {
 
 fn selected() -> &'static Subject<'static> {
     SELECTED.get().expect("`select` is called in the fuzz target's `init`")
+}
+
+/// An input that a fuzzer has saved.
+#[derive(Clone, Debug)]
+pub struct Artifact {
+    /// The name of its file.
+    pub name: String,
+    /// Its content.
+    pub bytes: Vec<u8>,
 }
 
 /// One input of a fuzzer. Its `Debug`, with which `cargo fuzz` ends, is the minimized finding.
@@ -114,10 +122,10 @@ impl fmt::Debug for Case<'_> {
         let Some(finding) = self.finding(selected()) else {
             return write!(f, "This kernel passes:\n\n{}", self.decode(selected()).0);
         };
-        let report = FindingReport(&finding).to_string();
-        let tag = format!("{:016x}", FixedState::default().hash_one(&report));
-        let origin = json!({ "subject": selected().to_string(), "fuzzer": "libFuzzer" });
-        match write_finding(Path::new(FINDINGS), &tag, &finding, &origin) {
+        let (subject, source) = (selected().to_string(), Some("libFuzzer".into()));
+        let (report, origin) =
+            (FindingReport(&finding), Origin { subject, source, ..Origin::default() });
+        match write_finding(Path::new(FINDINGS), &finding, &origin) {
             Ok(folder) => writeln!(f, "{report}\nThe finding is in {}", folder.display()),
             Err(error) => writeln!(f, "{report}\nCannot write to {FINDINGS}: {error}"),
         }

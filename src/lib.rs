@@ -43,6 +43,7 @@ pub mod cli;
 pub mod fuzzing;
 pub mod generate;
 pub mod passes;
+mod pulse;
 pub mod reduce;
 pub mod report;
 pub mod subject;

@@ -6,7 +6,9 @@
 
 mod batch;
 mod local;
+mod rounds;
 mod shard;
+mod summary;
 #[cfg(feature = "cli")]
 pub(crate) mod supervisor;
 mod totals;
@@ -14,16 +16,20 @@ mod triage;
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "cli")]
+pub(crate) use rounds::Deadline;
 pub use shard::{BadShard, Shard};
+pub use summary::Summary;
 pub use totals::{Occurrences, Totals};
 pub use triage::{Group, Triage};
 
 use crate::check::CheckOptions;
+use crate::fuzzing::{Artifact, Case};
 use crate::generate::{GenerateOptions, Profile, generate_seeded};
 use crate::ir::Module;
 use crate::reduce::Finding;
@@ -52,21 +58,10 @@ pub struct Campaign<'p> {
     pub inputs: u32,
     /// Whether to report the float liberties that Intel's compiler takes.
     pub strict_fp: bool,
-    /// Set it to end the campaign after the current round.
+    /// If there are any, case N is what the Nth of these gives a fuzz target, whatever the seed.
+    pub artifacts: Vec<Artifact>,
+    /// Set it to end the campaign.
     pub interrupt: Arc<AtomicBool>,
-}
-
-/// What a campaign has found so far.
-#[derive(Clone, Debug, Default)]
-pub struct Summary {
-    /// The counts.
-    pub totals: Totals,
-    /// The failures, grouped by cause.
-    pub groups: Vec<Group>,
-    /// What the groups are drawn from, which can be saved and merged.
-    pub triage: Triage,
-    /// How long it has run.
-    pub elapsed: Duration,
 }
 
 /// Why a campaign could not go on. A pass's failure is a finding, never an error.
@@ -83,6 +78,9 @@ pub enum CampaignError {
     /// Threads or a process could not be started, or files written.
     #[error("{0}")]
     System(String),
+    /// Work was given up because the campaign had to end. [`Campaign::run`] never returns this.
+    #[error("the campaign was stopped")]
+    Stopped,
 }
 
 /// A case that failed, not yet reduced.
@@ -118,9 +116,10 @@ pub(crate) trait Worker {
 
     /// Minimizes each of them.
     fn minimize(&mut self, failures: &[Failure]) -> Result<Vec<Finding>, CampaignError>;
-}
 
-const ROUND: Duration = Duration::from_millis(250);
+    /// Has it do what it is asked from now on although the campaign must end, but briefly.
+    fn hurry(&mut self) {}
+}
 
 impl<'p> Campaign<'p> {
     /// The default of [`Self::inputs`].
@@ -139,17 +138,29 @@ impl<'p> Campaign<'p> {
             kernels: GenerateOptions::default(),
             inputs: Self::INPUTS,
             strict_fp: false,
+            artifacts: Vec::new(),
             interrupt: Arc::default(),
         }
     }
 
     /// The kernel of a case.
     pub fn kernel(&self, case: u64) -> Module {
-        generate_seeded(self.profile, &self.kernels, self.seed, case)
+        match self.decoded(case) {
+            Some((kernel, _)) => kernel,
+            None => generate_seeded(self.profile, &self.kernels, self.seed, case),
+        }
+    }
+
+    fn decoded(&self, case: u64) -> Option<(Module, CheckOptions)> {
+        let artifact = self.artifacts.get(usize::try_from(case).ok()?)?;
+        Some(Case(&artifact.bytes).decode(&self.subject))
     }
 
     /// The options with which a case is checked.
     pub fn check_options(&self, case: u64) -> CheckOptions {
+        if let Some((_, options)) = self.decoded(case) {
+            return options;
+        }
         let mut options = CheckOptions {
             inputs: self.inputs,
             seed: self.seed ^ case.wrapping_mul(0x9e37_79b9_7f4a_7c15),
@@ -164,42 +175,9 @@ impl<'p> Campaign<'p> {
     /// Runs the campaign in this process. Panics, and rules that fire without end, are findings;
     /// for a pass that may abort or loop in silence, use the command line, which supervises it.
     pub fn run(&self) -> Result<Summary, CampaignError> {
-        self.run_on(&mut local::Local::new(self)?, Instant::now(), |_| Ok(()))
-    }
-
-    /// Whether the time is up, or the user's patience.
-    fn must_stop(&self, start: Instant) -> bool {
-        self.interrupt.load(Ordering::Relaxed) || self.time.is_some_and(|it| start.elapsed() >= it)
-    }
-
-    /// Runs the campaign, and shows `observe` the summary after each round.
-    pub(crate) fn run_on(
-        &self,
-        worker: &mut dyn Worker,
-        start: Instant,
-        mut observe: impl FnMut(&Summary) -> Result<(), CampaignError>,
-    ) -> Result<Summary, CampaignError> {
-        let end = self.shard.share_of(self.cases.unwrap_or(u64::MAX));
-        let mut summary = Summary::default();
-        let (mut next, mut size) = (0, 16);
-        // Another process takes a while to start, which a round must outlast.
-        let (pace, least) = if self.subject.is_outside() { (8 * ROUND, 1) } else { (ROUND, 16) };
-        while next < end && !self.must_stop(start) {
-            let (round, began) = (next..next + size.min(end - next), Instant::now());
-            next = round.end;
-            let scan = worker.scan(round)?;
-            let left = self.time.map_or(pace, |time| time.saturating_sub(start.elapsed()));
-            let scale = left.min(pace).div_duration_f64(began.elapsed()).min(8.0);
-            size = ((size as f64 * scale) as u64).max(least);
-
-            summary.totals.add(scan.totals);
-            if !scan.failures.is_empty() {
-                summary.triage.sort(self.seed, &scan.failures, worker)?;
-                summary.groups = summary.triage.groups();
-            }
-            summary.elapsed = start.elapsed();
-            observe(&summary)?;
-        }
+        let (mut worker, mut summary) = (local::Local::new(self)?, Summary::default());
+        self.run_on(&mut worker, &self.deadline(&summary), &mut summary, |_| Ok(()))?;
+        summary.take_in_late();
         Ok(summary)
     }
 }

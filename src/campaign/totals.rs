@@ -76,7 +76,7 @@ impl Totals {
         }
     }
 
-    pub(super) fn add(&mut self, other: Self) {
+    pub(crate) fn add(&mut self, other: Self) {
         self.cases += other.cases;
         self.compared += other.compared;
         self.changed += other.changed;

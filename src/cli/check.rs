@@ -63,19 +63,29 @@ pub(super) fn read_kernel(path: &Path, options: &CheckOptions) -> Result<Module>
 
 fn pair(before: &Path, after: &Path, machine: bool, options: &CheckOptions) -> Result<CheckReport> {
     let (before, label) = (read_kernel(before, options)?, io::label(after));
+    let outcome = compare(&before, (&label, &io::read_bytes(after)?), machine, options);
+    let mut report = CheckReport::default();
+    report.add(&label, None, outcome);
+    Ok(report)
+}
+
+/// Checks a module against the name and content of a file, which may not even parse.
+pub(super) fn compare(
+    before: &Module,
+    (label, after): (&str, &[u8]),
+    machine: bool,
+    options: &CheckOptions,
+) -> Outcome {
     let contract = if machine { Contract::machine() } else { Contract::default() };
-    let outcome = match text::read(&label, &io::read_bytes(after)?) {
-        Ok(after) => contract.check(&mut Checker::default(), &before, &after, options),
+    match text::read(label, after) {
+        Ok(after) => contract.check(&mut Checker::default(), before, &after, options),
         Err(error) => {
             let snippet = error.to_string();
             let reason = snippet.strip_prefix("error: ").unwrap_or(&snippet);
             let difference = Difference::new(Kind::InvalidIr, reason);
-            Outcome::of_module(&before, Verdict::Differs(Box::new(difference)))
+            Outcome::of_module(before, Verdict::Differs(Box::new(difference)))
         }
-    };
-    let mut report = CheckReport::default();
-    report.add(&label, None, outcome);
-    Ok(report)
+    }
 }
 
 /// A file that cannot be read does not keep the others from their verdicts.

@@ -1,22 +1,23 @@
 //! `lanediff fuzz`.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::{Args, value_parser};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+use super::keeper::Keeper;
 use super::options::{KernelArgs, StrictnessArgs, SubjectArgs, duration};
 use super::progress::Progress;
-use super::{Session, io};
+use super::{Session, io, known, replay, this_command};
 use crate::campaign::supervisor::{Supervisor, serve};
 use crate::campaign::{Campaign, CampaignError, Shard};
-use crate::report::{CampaignReport, Overall, RunFolder};
+use crate::fuzzing::Artifact;
+use crate::report::{CampaignReport, Overall, counted};
 
 const DEFAULT_CASES: u64 = 100_000;
-const DEFAULT_OUT: &str = "lanediff-out";
 
 /// Set, to the seed, in the worker that a campaign starts with its own command line.
 const WORKER: &str = "LANEDIFF_WORKER";
@@ -25,11 +26,12 @@ const WORKER: &str = "LANEDIFF_WORKER";
 #[derive(Args)]
 #[command(after_help = "\
 Without --pass it tests the whole pipeline. Without --cases or --time it runs 100,000 cases.
-Ctrl-C ends a campaign early, with its report.
+Ctrl-C ends a campaign early, with its report. The same command resumes one that did not finish.
 
 Examples:
   lanediff fuzz --pass collapse --cases 1000000
-  lanediff fuzz --pass all --target XeHPC --time 8h --seed 7 --shard 0/4 --out nightly")]
+  lanediff fuzz --pass all --target XeHPC --time 8h --seed 7 --shard 0/4 --out nightly
+  lanediff fuzz --igc GenXRegionCollapsing --time 8h --known findings --out findings")]
 pub(super) struct Fuzz {
     #[command(flatten)]
     subject: SubjectArgs,
@@ -59,6 +61,15 @@ pub(super) struct Fuzz {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
+    /// Earlier findings, in or below this folder: replay them, and fail only on new ones
+    #[arg(long, value_name = "DIR")]
+    known: Vec<PathBuf>,
+
+    /// Run these inputs of the pass's fuzz target, in place of seeded kernels
+    #[arg(long, value_name = "FILE", num_args = 1.., requires = "pass",
+          conflicts_with_all = ["cases", "profile", "seed", "size", "target", "ispc", "inputs", "strict_fp"])]
+    artifact: Vec<PathBuf>,
+
     #[command(flatten)]
     kernels: KernelArgs,
 
@@ -75,47 +86,82 @@ impl Fuzz {
             serve(&campaign)?;
             return Ok(Overall::Agrees);
         }
-        let out = self.out.as_deref().unwrap_or(Path::new(DEFAULT_OUT));
-        let unwritable =
-            |error| CampaignError::System(format!("cannot write to {}: {error}", out.display()));
-        let mut folder = RunFolder::new(out, &campaign);
-        if self.out.is_some() {
-            folder.claim().map_err(unwritable)?;
+        if replay::is_worker() {
+            limit_memory(&campaign);
+            replay::serve(|saved, _| Ok(known::concerned(&campaign.subject, saved)))?;
+            return Ok(Overall::Agrees);
         }
         for signal in [SIGINT, SIGTERM] {
             // The first finishes the report; a second does not wait for it.
             signal_hook::flag::register_conditional_default(signal, campaign.interrupt.clone())?;
             signal_hook::flag::register(signal, campaign.interrupt.clone())?;
         }
-        let Campaign { subject, profile, seed, kernels, .. } = &campaign;
-        let target = kernels.target.name;
-        io::note(format_args!("fuzzing {subject} on {profile} kernels for {target}, seed {seed}"));
+        let mut keeper = Keeper::open(&campaign, self.out.as_deref(), self.kernels.seed.is_some());
+        campaign.seed = keeper.record.plan.seed;
+        let ran = self.supervise(&campaign, &mut keeper)?;
 
-        let mut worker = Command::new(std::env::current_exe().context("cannot find this program")?);
-        worker.args(std::env::args_os().skip(1)).env(WORKER, seed.to_string());
-        let (start, mut progress) = (Instant::now(), Progress::new(&campaign));
-        let mut supervisor = Supervisor::new(&campaign, worker, self.subject.timeout());
-        let summary = campaign.run_on(&mut supervisor, start, |summary| {
-            progress.show(summary);
-            folder.update(&summary.groups).map_err(unwritable)
-        })?;
-        drop(progress);
+        // Whatever went wrong, what was found is printed.
+        let report = CampaignReport::of(&keeper.record);
+        let saved = keeper.finish(&report);
+        let folder = keeper.path().filter(|_| saved.is_ok());
+        session.print(report.text(folder), || report.json(folder))?;
+        ran?;
+        saved.map(|()| report.overall())
+    }
 
-        let report =
-            CampaignReport { campaign: &campaign, summary: &summary, folder: Some(&folder) };
-        let saved = folder.finish(&report.json());
-        session.print(&report, || report.json())?;
-        saved.map_err(unwritable)?;
-        Ok(report.overall())
+    /// Brings the keeper's record as far as it can. The outer error is from before the first case.
+    fn supervise(
+        &self,
+        campaign: &Campaign<'_>,
+        keeper: &mut Keeper,
+    ) -> Result<Result<(), CampaignError>> {
+        let Campaign { subject, profile, seed, kernels, artifacts, .. } = campaign;
+        let (timeout, mut summary) = (self.subject.timeout(), keeper.record.summary.clone());
+        let deadline = campaign.deadline(&summary);
+        let earlier = known::read(&self.known, subject, |folder| keeper.owns(folder))?;
+        io::note(match artifacts.len() as u64 {
+            0 => format!(
+                "fuzzing {subject} on {profile} kernels for {}, seed {seed}",
+                kernels.target.name
+            ),
+            count => format!("running {subject} on {}", counted(count, "artifact")),
+        });
+        keeper.record.directory = replay::remember(&self.subject.programs());
+        keeper.record.known = known::replay(earlier, timeout, || deadline.has_passed())?;
+        keeper.begin()?;
+
+        let mut worker = this_command()?;
+        worker.env(WORKER, seed.to_string());
+        let mut supervisor = Supervisor::new(campaign, worker, timeout, deadline.clone());
+        let mut progress = Progress::new(campaign);
+        let ran = campaign.run_on(&mut supervisor, &deadline, &mut summary, |summary| {
+            progress.show(summary, |group| !keeper.record.knows(group));
+            keeper.keep(summary).map_err(|error| CampaignError::System(format!("{error:#}")))
+        });
+        keeper.record.finished = ran.is_ok() && !campaign.interrupt.load(Ordering::Relaxed);
+        keeper.record.summary = summary;
+        Ok(ran)
     }
 
     fn campaign<'p>(&self, session: &Session<'p>) -> Result<Campaign<'p>> {
         let subject = self.subject.or_all(session)?.on_machine(self.strictness.machine);
         subject.supports(self.kernels.generate_options().target)?;
+        let artifacts = self.artifact.iter().map(|path| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into();
+            let bytes =
+                std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+            Ok(Artifact { name, bytes })
+        });
+        let artifacts = artifacts.collect::<Result<Vec<_>>>()?;
+        let (seed, cases) = match artifacts.len() as u64 {
+            0 => (self.kernels.seed(), self.cases.or(self.time.is_none().then_some(DEFAULT_CASES))),
+            count => (0, Some(count)),
+        };
         Ok(Campaign {
             profile: self.kernels.profile.unwrap_or_else(|| subject.profile()),
-            seed: self.kernels.seed(),
-            cases: self.cases.or(self.time.is_none().then_some(DEFAULT_CASES)),
+            seed,
+            cases,
+            artifacts,
             time: self.time,
             shard: self.shard,
             jobs: self.jobs.map_or(0, usize::from),

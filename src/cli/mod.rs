@@ -4,10 +4,14 @@ mod check;
 mod fuzz;
 mod generate;
 mod io;
+mod keeper;
+mod known;
 mod opt;
 mod options;
 mod progress;
 mod reduce;
+mod replay;
+mod report;
 mod run;
 mod subject;
 mod trace;
@@ -47,6 +51,8 @@ enum Command {
     Check(check::Check),
     Trace(trace::Trace),
     Reduce(reduce::Reduce),
+    Replay(replay::Replay),
+    Report(report::Report),
     Run(run::Run),
     Opt(opt::Opt),
     Gen(generate::Gen),
@@ -63,6 +69,14 @@ struct Session<'p> {
     json: bool,
 }
 
+/// This program with its own command line, to be made a worker by a variable.
+fn this_command() -> anyhow::Result<std::process::Command> {
+    let program = anyhow::Context::context(std::env::current_exe(), "cannot find this program")?;
+    let mut command = std::process::Command::new(program);
+    command.args(std::env::args_os().skip(1));
+    Ok(command)
+}
+
 /// Runs the command line of this process, with these passes behind `--pass`; `all` runs them in
 /// this order. Call it first thing in `main`: `fuzz` starts the program again as its worker.
 pub fn main(catalog: &[&dyn Pass]) -> ExitCode {
@@ -73,6 +87,8 @@ pub fn main(catalog: &[&dyn Pass]) -> ExitCode {
         Command::Check(command) => command.run(&session),
         Command::Trace(command) => command.run(&session),
         Command::Reduce(command) => command.run(&session),
+        Command::Replay(command) => return command.run(&session),
+        Command::Report(command) => command.run(&session),
         Command::Run(command) => command.run(&session),
         Command::Opt(command) => command.run(&session),
         Command::Gen(command) => command.run(&session),

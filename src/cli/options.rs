@@ -60,7 +60,7 @@ pub(super) struct KernelArgs {
 
     /// The seed [default: drawn, and printed]
     #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
 
     /// How many instructions to aim for in a kernel
     #[arg(long, value_name = "N", default_value_t = GenerateOptions::default().size as u32,

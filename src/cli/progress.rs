@@ -5,7 +5,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::io;
-use crate::campaign::{Campaign, Summary};
+use crate::campaign::{Campaign, Group, Summary};
 use crate::report::{FindingReport, counted};
 use crate::subject::Symptom;
 
@@ -29,8 +29,10 @@ impl Progress {
         Self { bar, cases, time: campaign.time, announced: Vec::new() }
     }
 
-    pub fn show(&mut self, Summary { totals, groups, elapsed, .. }: &Summary) {
-        for group in groups {
+    pub fn show(&mut self, summary: &Summary, is_new: impl Fn(&Group) -> bool) {
+        let Summary { totals, groups, elapsed, .. } = summary;
+        let groups: Vec<&Group> = groups.iter().filter(|group| is_new(group)).collect();
+        for group in &groups {
             let finding = &group.finding;
             if !self.announced.iter().any(|symptom| symptom.is_like(&finding.symptom)) {
                 self.announced.push(finding.symptom.clone());

@@ -9,11 +9,11 @@ use clap::{ArgGroup, Args};
 use super::Session;
 use super::options::duration;
 use crate::passes::BUILT_IN;
-use crate::subject::{ExternalOptions, IgcOptions, Subject, TIMEOUT};
+use crate::subject::{ExternalOptions, IgcOptions, Subject, TIMEOUT, igc};
 use crate::text::Dialect;
 
 /// What is under test.
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(group(ArgGroup::new("subject")), group(ArgGroup::new("other").args(["igc", "external"])))]
 pub(super) struct SubjectArgs {
     /// Passes to run in order, each checked against the one before; `all` is the pipeline
@@ -84,8 +84,54 @@ impl SubjectArgs {
         Ok(self.resolve(session)?.unwrap_or_else(|| Subject::new(session.catalog)))
     }
 
+    pub fn is_named(&self) -> bool {
+        self.pass.is_some() || self.igc.is_some() || self.external.is_some()
+    }
+
+    /// The options that choose code to run, with their values.
+    pub fn programs(&self) -> Vec<(&'static str, String)> {
+        // Without `..`, so that no option can be added and forgotten here.
+        let Self {
+            external,
+            baseline,
+            igc_lib,
+            baseline_igc,
+            pass: _,
+            igc: _,
+            acts_as: _,
+            dialect: _,
+            timeout: _,
+        } = self;
+        let folder = |it: &Option<PathBuf>| it.as_ref().map(|it| it.display().to_string());
+        let options = [
+            ("--external", external.clone()),
+            ("--igc-lib", folder(igc_lib)),
+            ("--baseline", baseline.clone()),
+            ("--baseline-igc", folder(baseline_igc)),
+        ];
+        options.into_iter().filter_map(|(option, value)| Some((option, value?))).collect()
+    }
+
+    /// The subject for a finding that was found with `stored`: this one if it is named. A command
+    /// is held to the machine rules that the finding was, unless it is given others.
+    pub fn in_place_of(&self, stored: &Self) -> Self {
+        let mut subject = if self.is_named() { self.clone() } else { stored.clone() };
+        let built_in =
+            stored.pass.as_deref().filter(|&name| BUILT_IN.iter().any(|it| it.name() == name));
+        let model = stored
+            .acts_as
+            .as_deref()
+            .or(built_in)
+            .or(stored.igc.as_deref().and_then(igc::counterpart));
+        if self.external.is_some() && self.acts_as.is_none() {
+            subject.acts_as = model.map(str::to_owned);
+        }
+        Self { timeout: self.timeout.or(stored.timeout), ..subject }
+    }
+
+    /// How long a worker may be silent. Another program's limit is kept where it is run.
     pub fn timeout(&self) -> Duration {
-        self.timeout.unwrap_or(TIMEOUT)
+        self.timeout.filter(|_| self.pass.is_some() || !self.is_named()).unwrap_or(TIMEOUT)
     }
 
     fn command<'p>(&self, command: &str, acts_as: Option<String>) -> Result<Subject<'p>> {

@@ -15,7 +15,7 @@ use crate::check::trace::log::{DumpFile, Dumps};
 use crate::check::trace::{self, Follower};
 use crate::check::{CheckOptions, Checker, Verdict};
 use crate::reduce::Finding;
-use crate::report::{Overall, TraceReport, write_finding};
+use crate::report::{Origin, Overall, TraceReport, write_finding};
 
 /// The instructions that a searched input may take. An input that never ends is paid for again at
 /// each step, so this is less than `check` allows.
@@ -74,7 +74,8 @@ impl Trace {
         let report = TraceReport(&trace);
         let finding = self.out.as_ref().and_then(|_| Finding::of_trace(&trace, &options));
         let written = self.out.as_ref().zip(finding).map(|(out, finding)| {
-            write_finding(out, "trace", &finding, &json!({ "log": io::label(&self.log) }))
+            let (subject, source) = (finding.symptom.pass.clone(), Some(io::label(&self.log)));
+            write_finding(out, &finding, &Origin { subject, source, ..Origin::default() })
                 .with_context(|| format!("cannot write a finding in {}", out.display()))
         });
         // The verdict is printed even if its folder could not be written.

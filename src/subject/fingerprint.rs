@@ -30,7 +30,7 @@ pub(crate) fn of_file(path: &Path) -> String {
     read().map_or_else(|_| "unreadable".into(), |_| finish(&hash))
 }
 
-pub(super) fn of_this_program() -> &'static str {
+pub(crate) fn of_this_program() -> &'static str {
     static OWN: OnceLock<String> = OnceLock::new();
     OWN.get_or_init(|| of_file(&std::env::current_exe().unwrap_or_default()))
 }

@@ -11,6 +11,7 @@ use crate::check::promise::Contract;
 use crate::check::{CheckOptions, Checker, Difference, Outcome, Verdict};
 use crate::ir::Module;
 use crate::passes::{Pass, Remark};
+use crate::pulse;
 
 /// A valid kernel, and how to check it.
 pub type Job<'k> = (&'k Module, &'k CheckOptions);
@@ -178,11 +179,13 @@ impl<'s> Runner<'s> {
                 Engine::Outside(compiler) => {
                     let jobs =
                         all.iter().filter_map(|it| Some((it.current.as_deref()?, it.options)));
+                    let waiting = pulse::waiting();
                     let outputs = if alone {
                         jobs.map(|job| compiler.compile(job)).collect()
                     } else {
                         compiler.compile_many(&jobs.collect::<Vec<_>>())
                     };
+                    drop(waiting);
                     for (it, output) in
                         all.iter_mut().filter(|it| it.current.is_some()).zip(outputs)
                     {
@@ -190,6 +193,7 @@ impl<'s> Runner<'s> {
                     }
                 }
                 Engine::Pipeline(pipeline) => {
+                    let _waiting = pulse::waiting();
                     for it in &mut *all {
                         match pipeline.test(&mut self.checker, it.kernel, it.options) {
                             Ok(trial) => it.trial = trial,
@@ -218,6 +222,7 @@ impl<'s> Runner<'s> {
 
     /// Judges the output of a step, and hands it on to the next if it is right.
     fn advance(&mut self, step: usize, it: &mut Progress<'_>, output: Output) {
+        pulse::beat();
         let Output { status, module: after, printed, alone } = output;
         let before = it.current.take().expect("a kernel that is still on its way");
         it.alone &= alone;

@@ -221,7 +221,7 @@ fn a_closed_pipe_is_quiet() {
 #[test]
 fn each_commands_help_has_an_example() {
     let folder = Folder::new();
-    for command in ["fuzz", "check", "reduce", "run", "opt", "gen"] {
+    for command in ["fuzz", "check", "reduce", "replay", "report", "run", "opt", "gen"] {
         let help = folder.run(&format!("{command} --help")).out;
         let (_, examples) = help.split_once("Example").unwrap();
         assert!(examples.contains(&format!("lanediff {command} ")), "{help}");

@@ -6,6 +6,8 @@ mod intrinsics;
 mod lli;
 mod llvm_tools;
 mod memops;
+#[cfg(unix)]
+mod nightly;
 mod reduce;
 mod refinement;
 mod text;

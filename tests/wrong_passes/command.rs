@@ -4,6 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use lanediff::Subject;
+use lanediff::fuzzing::Case;
 use serde_json::Value;
 use tempfile::tempdir;
 
@@ -12,6 +14,8 @@ crate::tests![
     a_run_overwrites_no_other,
     an_abort_is_a_finding,
     a_silent_hang_is_a_finding,
+    a_hang_that_outlasts_the_run_is_not_passed_over,
+    an_artifact_becomes_a_finding,
     reduce_shrinks_a_given_kernel,
     opt_reports_a_crash_and_a_refusal,
 ];
@@ -41,7 +45,8 @@ fn a_findings_folder_replays() {
     assert!(findings.iter().any(|it| it["pass"] == "panic"));
     assert!(findings.iter().any(|it| it["kind"] == "wrong-value"));
     let run = temp.path().join(report["dir"].as_str().unwrap());
-    assert_eq!(run.read_dir().unwrap().count(), findings.len() + 1, "those, and run.json");
+    let folders = run.read_dir().unwrap().filter(|it| it.as_ref().unwrap().path().is_dir());
+    assert_eq!(folders.count(), findings.len());
 
     for finding in findings {
         let folder = temp.path().join(finding["dir"].as_str().unwrap());
@@ -89,6 +94,8 @@ fn an_abort_is_a_finding() {
     assert_eq!((&finding["pass"], &finding["kind"]), (&"abort".into(), &"crash".into()));
     assert_eq!(finding["instructions"], 2);
     assert!(finding["reason"].as_str().unwrap().contains("42"));
+    assert_eq!(lanediff(temp.path(), "replay lanediff-out").0, 1);
+    assert_eq!(lanediff(temp.path(), "replay lanediff-out --pass commute-add").0, 0);
 }
 
 fn a_silent_hang_is_a_finding() {
@@ -98,6 +105,28 @@ fn a_silent_hang_is_a_finding() {
     let finding = &report["findings"][0];
     assert_eq!((&finding["pass"], &finding["kind"]), (&"stall".into(), &"hang".into()));
     assert_eq!((&finding["case"], &report["cases"]), (&(cases - 1).into(), &cases.into()));
+}
+
+fn a_hang_that_outlasts_the_run_is_not_passed_over() {
+    let temp = tempdir().unwrap();
+    let line = "fuzz --pass stall --profile llvm --seed 1 --jobs 1 --time 4s --timeout 1h";
+    let (code, report, _) = lanediff(temp.path(), line);
+    assert_eq!(code, 3);
+    // On a machine that is slow enough, the time is up long before it can seem stuck.
+    assert!(report["gaps"].as_array().unwrap().iter().all(|it| it.to_string().contains("stuck")));
+}
+
+fn an_artifact_becomes_a_finding() {
+    let temp = tempdir().unwrap();
+    let subject = Subject::new(&[&crate::passes::COMMUTE_SUB]);
+    let fails = |byte: &u8| Case(&[*byte]).finding(&subject).is_some();
+    fs::write(temp.path().join("crash-1"), [(0..=255).find(fails).unwrap()]).unwrap();
+    let (code, report, errors) =
+        lanediff(temp.path(), "fuzz --pass commute-sub --artifact crash-1");
+    assert_eq!((code, &report["cases"]), (1, &1.into()), "{errors}");
+    let folder = temp.path().join(report["findings"][0]["dir"].as_str().unwrap());
+    assert!(fs::read_to_string(folder.join("report.md")).unwrap().contains("crash-1"));
+    assert_eq!(lanediff(&folder, "replay .").0, 1);
 }
 
 const KERNEL: &str = "

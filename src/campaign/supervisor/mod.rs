@@ -1,22 +1,27 @@
 //! Running cases in another process, because a thread cannot be killed.
 //!
 //! When the worker dies or goes silent, its round is run again in ever smaller parts until one
-//! case is left. So a campaign in which nothing goes wrong pays nothing for each case.
+//! case is left. So a campaign in which nothing goes wrong pays nothing for each case. A
+//! worker that ends pieces of work, or waits for another program, says so and is never silent.
 
+mod channel;
 mod process;
 mod protocol;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use process::{Loss, Process};
+pub(crate) use channel::{answer, requests};
+use process::Loss;
+pub(crate) use process::Process;
 use protocol::Request;
 pub(crate) use protocol::serve;
 use serde::de::DeserializeOwned;
 
-use super::{Campaign, CampaignError, Failure, ROUND, Scan, Totals, Worker};
+use super::rounds::ROUND;
+use super::{Campaign, CampaignError, Deadline, Failure, Scan, Totals, Worker};
 use crate::check::Kind;
 use crate::reduce::{Finding, reduce};
 use crate::subject::{HARNESS, Shape, Symptom};
@@ -28,29 +33,27 @@ const PARTS: u64 = 64;
 /// only time.
 const SUSPICION: Duration = ROUND.saturating_mul(8);
 
-const OUTSIDE_RUNS: u32 = 1000;
-
-/// How much longer a reduction may take than one case.
-const REDUCTION_TIMEOUTS: u32 = 6;
-
 /// A [`Worker`] that outlives what it runs.
 pub(crate) struct Supervisor<'c> {
     campaign: &'c Campaign<'c>,
     process: Process,
     /// The longest that one case may take.
     timeout: Duration,
-    start: Instant,
+    deadline: Deadline,
     /// The cases that took the worker down, each with how many passes it takes and what happened.
     fatal: BTreeMap<u64, (usize, Loss)>,
 }
 
 impl<'c> Supervisor<'c> {
     /// `worker` must call [`serve`] with the same campaign.
-    pub fn new(campaign: &'c Campaign<'c>, worker: Command, timeout: Duration) -> Self {
-        let (process, start) = (Process::new(worker), Instant::now());
-        // Another process is under a time limit of its own, for each of many runs in a round.
-        let timeout = if campaign.subject.is_outside() { timeout * OUTSIDE_RUNS } else { timeout };
-        Self { campaign, process, timeout, start, fatal: BTreeMap::new() }
+    pub fn new(
+        campaign: &'c Campaign<'c>,
+        worker: Command,
+        timeout: Duration,
+        deadline: Deadline,
+    ) -> Self {
+        let process = Process::new(worker, deadline.clone());
+        Self { campaign, process, timeout, deadline, fatal: BTreeMap::new() }
     }
 
     /// What becomes of the worker when it runs the first passes on a case, or on other text.
@@ -98,9 +101,8 @@ impl<'c> Supervisor<'c> {
         if failures.is_empty() {
             return Ok(Vec::new());
         }
-        let timeout = self.timeout.saturating_mul(REDUCTION_TIMEOUTS);
         if failures.iter().all(|failure| !self.fatal.contains_key(&failure.case))
-            && let Ok(answers) = self.process.ask(&request(failures.to_vec()), timeout)?
+            && let Ok(answers) = self.process.ask(&request(failures.to_vec()), self.timeout)?
         {
             return Ok(answers);
         }
@@ -125,7 +127,7 @@ impl<'c> Supervisor<'c> {
         if symptom.pass != HARNESS {
             // Each hanging candidate costs the whole wait, so only the last gets the full one.
             let wait = if symptom.kind == Kind::Hang { self.timeout / 50 } else { self.timeout };
-            let (campaign, start, timeout) = (self.campaign, self.start, self.timeout);
+            let (deadline, timeout) = (self.deadline.clone(), self.timeout);
             let mut fails = |text: String, wait| {
                 let mut kind = |passes| {
                     let loss = self.loss((*case, Some(text.clone())), passes, wait);
@@ -133,7 +135,7 @@ impl<'c> Supervisor<'c> {
                 };
                 kind(passes) == Some(symptom.kind) && (passes == 1 || kind(passes - 1).is_none())
             };
-            small = reduce(small, |it| !campaign.must_stop(start) && fails(it.to_string(), wait));
+            small = reduce(small, |it| !deadline.has_passed() && fails(it.to_string(), wait));
             if wait < timeout && !small.same_code(&original) && !fails(small.to_string(), timeout) {
                 small = original.clone();
             }
@@ -147,8 +149,9 @@ impl<'c> Supervisor<'c> {
 impl Worker for Supervisor<'_> {
     fn scan(&mut self, positions: Range<u64>) -> Result<Scan, CampaignError> {
         let Range { start, end } = positions;
-        let patience = if self.campaign.subject.is_outside() { self.timeout } else { SUSPICION };
-        if let Ok(scan) = self.process.ask(&Request::Scan(positions), patience.min(self.timeout))? {
+        if let Ok(scan) =
+            self.process.ask(&Request::Scan(positions), SUSPICION.min(self.timeout))?
+        {
             return Ok(scan);
         }
         if end - start == 1 {
@@ -156,13 +159,16 @@ impl Worker for Supervisor<'_> {
         }
         let (part, mut scan) = ((end - start).div_ceil(PARTS), Scan::default());
         for first in (start..end).step_by(part as usize) {
-            // What is fatal must be named, however late: the time is up only once one has been.
-            if !self.fatal.is_empty() && self.campaign.must_stop(self.start) {
-                break;
+            match self.scan(first..end.min(first + part)) {
+                Err(CampaignError::Stopped) if !scan.failures.is_empty() => break,
+                later => scan = scan.followed_by(later?),
             }
-            scan = scan.followed_by(self.scan(first..end.min(first + part))?);
         }
         Ok(scan)
+    }
+
+    fn hurry(&mut self) {
+        self.process.hurry();
     }
 
     fn localize(&mut self, failures: &[Failure]) -> Result<Vec<Shape>, CampaignError> {

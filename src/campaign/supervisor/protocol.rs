@@ -1,18 +1,14 @@
-//! What a supervisor asks, and the worker's side of it: a line of JSON each way.
+//! What the supervisor of a campaign asks, and how its worker answers.
 
-use std::io::{Write, stdin, stdout};
 use std::ops::Range;
-use std::sync::mpsc;
 
 use serde::{Deserialize, Serialize};
 
+use super::channel::{answer, broken, requests};
 use crate::campaign::local::Local;
 use crate::campaign::{Campaign, CampaignError, Failure, Worker};
 use crate::subject::Runner;
 use crate::text;
-
-/// Starts an answer, to tell it from what a pass prints.
-pub(super) const ANSWER: &str = "\u{1}lanediff ";
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Request {
@@ -31,16 +27,8 @@ pub(super) enum Request {
 /// Answers a supervisor's requests, until it goes away.
 pub(crate) fn serve(campaign: &Campaign<'_>) -> Result<(), CampaignError> {
     let mut local = Local::new(campaign)?;
-    let (sender, requests) = mpsc::channel();
-    // On a thread of its own, so that even a worker that hangs ends with its supervisor.
-    std::thread::spawn(move || {
-        let mut lines = stdin().lines().map_while(Result::ok);
-        _ = lines.try_for_each(|line| sender.send(line));
-        std::process::exit(0);
-    });
-    answer(&Ok(()))?;
-    for line in requests {
-        match serde_json::from_str(&line).map_err(broken)? {
+    for request in requests(campaign.interrupt.clone())? {
+        match request? {
             Request::Scan(positions) => answer(&local.scan(positions))?,
             Request::Localize(failures) => answer(&local.localize(&failures))?,
             Request::Minimize(failures) => answer(&local.minimize(&failures))?,
@@ -55,13 +43,4 @@ pub(crate) fn serve(campaign: &Campaign<'_>) -> Result<(), CampaignError> {
         }
     }
     Ok(())
-}
-
-fn answer(answer: &Result<impl Serialize, CampaignError>) -> Result<(), CampaignError> {
-    let line = format!("{ANSWER}{}\n", serde_json::to_string(answer).map_err(broken)?);
-    stdout().write_all(line.as_bytes()).map_err(broken)
-}
-
-pub(super) fn broken(error: impl std::fmt::Display) -> CampaignError {
-    CampaignError::System(format!("cannot talk to the worker process: {error}"))
 }

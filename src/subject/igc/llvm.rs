@@ -11,7 +11,7 @@ use std::ptr::{null, null_mut};
 
 use libloading::os::unix::{Library, RTLD_NOW};
 
-use super::pass::COUNTERPARTS;
+use super::COUNTERPARTS;
 use super::release::{ADVICE, Release};
 use super::wire::Greeting;
 

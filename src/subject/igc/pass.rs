@@ -14,14 +14,6 @@ use crate::subject::stop::Output;
 use crate::subject::{Job, Stop, SubjectError, place};
 use crate::text::{self, Dialect};
 
-/// Intel's passes that have a built-in counterpart.
-pub(super) const COUNTERPARTS: [(&str, &str); 4] = [
-    ("GenXRegionCollapsing", "collapse"),
-    ("GenXPostLegalization", "constants"),
-    ("GenXEarlySimdCFConformance", "simdcf"),
-    ("igc-shuffle-simplification", "simplify"),
-];
-
 const LEAST_TIME: Duration = Duration::from_millis(250);
 
 /// What each pass is tried on first.
@@ -149,8 +141,7 @@ impl Compiler for IgcPass {
     }
 
     fn acts_as(&self) -> Option<&str> {
-        let counterpart = || Some(COUNTERPARTS.iter().find(|it| it.0 == self.name)?.1);
-        self.library.options.acts_as.as_deref().or_else(counterpart)
+        self.library.options.acts_as.as_deref().or(super::counterpart(&self.name))
     }
 
     fn words(&self, names: &str) -> Vec<String> {
