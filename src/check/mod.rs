@@ -32,6 +32,8 @@ pub use input::{Argument, Input, InputError};
 pub use lanediff_simulator::lower::Rules;
 pub use lanes::{LaneText, Lanes};
 pub(crate) use lineage::element;
+#[cfg(feature = "cli")]
+pub(crate) use lineage::operation_name;
 pub use lineage::{Bearing, Diagram, DrawnLane, DrawnValue, Lineage, Source};
 pub use run::{Execution, RunError, Stored, Tracer, run};
 pub use verdict::{Difference, FunctionOutcome, Kind, LaneRow, Outcome, Verdict};

@@ -13,6 +13,8 @@ use serde::{Deserialize, Serialize};
 
 use follow::History;
 pub(crate) use follow::element;
+#[cfg(feature = "cli")]
+pub(crate) use naming::operation_name;
 
 use super::LaneRow;
 use super::duel::{Duel, FILLS, Flaw};

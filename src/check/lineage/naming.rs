@@ -56,18 +56,7 @@ impl Names<'_, '_> {
 
     /// The operation of the instruction behind a primitive.
     pub fn operation(&self, position: usize) -> String {
-        let Some((function, inst)) = self.instruction(position) else { return "entry".into() };
-        match (function.op(inst), function.callee_name(inst)) {
-            (Op::Intrinsic(intrinsic), _) => format!("{intrinsic:?}").to_lowercase(),
-            (Op::ICmp(predicate), _) => format!("icmp {}", predicate.keyword()),
-            (Op::FCmp(predicate), _) => format!("fcmp {}", predicate.keyword()),
-            (_, Some(name)) => {
-                let name = Intrinsic::without_types(name);
-                let prefixes = [Intrinsic::PREFIX, "llvm.", "__pseudo_", "__"];
-                prefixes.iter().find_map(|it| name.strip_prefix(it)).unwrap_or(name).into()
-            }
-            (op, None) => op.keyword().into(),
-        }
+        self.instruction(position).map_or("entry".into(), |it| operation_name(it.0, it.1))
     }
 
     /// The title and the detail of a step.
@@ -80,7 +69,7 @@ impl Names<'_, '_> {
                 let letter = self.letter(position);
                 let alias =
                     if name[1..] == letter { String::new() } else { format!(" = {letter}") };
-                (name + &alias, format!("{ty} argument"))
+                (name + &alias, ty.to_string())
             }
             Maker::Memory(ty) => {
                 let first = own.lanes.keys().next().copied().unwrap_or_default();
@@ -214,6 +203,21 @@ impl Names<'_, '_> {
     }
 }
 
+/// What an instruction does, in a word or two.
+pub(crate) fn operation_name(function: &Function, inst: Inst) -> String {
+    match (function.op(inst), function.callee_name(inst)) {
+        (Op::Intrinsic(intrinsic), _) => format!("{intrinsic:?}").to_lowercase(),
+        (Op::ICmp(predicate), _) => format!("icmp {}", predicate.keyword()),
+        (Op::FCmp(predicate), _) => format!("fcmp {}", predicate.keyword()),
+        (_, Some(name)) => {
+            let name = Intrinsic::without_types(name);
+            let prefixes = [Intrinsic::PREFIX, "llvm.", "__pseudo_", "__"];
+            prefixes.iter().find_map(|it| name.strip_prefix(it)).unwrap_or(name).into()
+        }
+        (op, None) => op.keyword().into(),
+    }
+}
+
 /// A region as Gen assembly writes one: `<vertical stride;width,stride>`, and its byte offset.
 fn region(function: &Function, inst: Inst, text: &FunctionText<'_>) -> Option<String> {
     let first = match function.op(inst) {
@@ -223,6 +227,8 @@ fn region(function: &Function, inst: Inst, text: &FunctionText<'_>) -> Option<St
     };
     let [down, width, across, offset] =
         [0, 1, 2, 3].map(|index| text.value(function.operand(inst, first + index)).to_string());
-    let offset = if offset.len() > 8 { "…" } else { &offset };
+    // An offset for each row is a vector, whose types say nothing.
+    let offset = offset.replace("i16 ", "").replace('<', "[").replace('>', "]").replace(' ', "");
+    let offset = if offset.chars().count() > 12 { "…" } else { &offset };
     Some(format!(" +{offset}<{down};{width},{across}>"))
 }

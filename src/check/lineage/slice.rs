@@ -13,7 +13,7 @@ use crate::check::observe::Output;
 use crate::ir::Type;
 
 /// What still fits a screen.
-const MOST_LANES: usize = 32;
+const MOST_LANES: usize = 20;
 const MOST_RESULTS: usize = 10;
 
 /// Those of these lanes that are drawn, in order: all, or as many as fit of those that matter
@@ -51,7 +51,9 @@ impl History<'_> {
         let names = Names { history: self, world };
         let (title, reader, flows) = self.output(output, rows, &names)?;
         let bearing = |row: &LaneRow| if row.wrong { Bearing::Wrong } else { Bearing::Right };
-        let shown = chosen(&rows.iter().map(bearing).collect::<Vec<_>>());
+        // Of a long output, the wrong lanes and their neighbours tell it all.
+        let interest = |row: &LaneRow| if row.wrong { Bearing::Wrong } else { Bearing::Unused };
+        let shown = chosen(&rows.iter().map(interest).collect::<Vec<_>>());
         let (bearings, drawn) = Default::default();
         let mut slice = Slice { names, bearings, drawn, reader };
         for &lane in &shown {
@@ -60,6 +62,13 @@ impl History<'_> {
         let (steps, omitted) = slice.steps();
         let mut values: Vec<_> = (0..).zip(steps).map(|(at, step)| slice.draw(at, step)).collect();
         let lanes = shown.iter().map(|&lane| DrawnLane {
+            story: match &flows[lane] {
+                Flow { computed: true, from, .. } if from.is_empty() => "not stored".into(),
+                Flow { computed: true, from, .. } => {
+                    format!("{}, and other bytes", slice.names.story(from, reader))
+                }
+                Flow { from, .. } => slice.names.story(from, reader),
+            },
             place: rows[lane].place.clone(),
             after_gap: lane > 0 && !shown.contains(&(lane - 1)),
             value: value(&rows[lane]).clone(),

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::check::{Bearing, Diagram, DrawnLane, DrawnValue, Lineage};
+use crate::check::{Bearing, Diagram, DrawnLane, DrawnValue};
 use crate::report::finding::told_lanes;
 
 const CELL_WIDTH: usize = 42;
@@ -24,7 +24,7 @@ const HUES: usize = 6;
 
 /// Both sides, and the table of the output's lanes.
 pub(super) fn diagram(diagram: &Diagram) -> Markup {
-    let sides = [("Before", &diagram.before), ("After", &diagram.after)];
+    let sides = [("Before", &diagram.before, "▲"), ("After", &diagram.after, "✗")];
     let lanes = || sides.iter().flat_map(|side| &side.1.values).flat_map(|value| &value.lanes);
     let mut inputs: Vec<&str> =
         lanes().filter_map(|it| Some(&*it.source.as_ref()?.input)).collect();
@@ -32,23 +32,26 @@ pub(super) fn diagram(diagram: &Diagram) -> Markup {
     inputs.dedup();
     html! {
         .diagram {
-            @for (name, lineage) in sides {
-                figure.(name.to_lowercase()) {
+            @for (name, lineage, mark) in sides {
+                @let strips = strips(&lineage.values);
+                // A side may shrink a little, to stand beside the other.
+                figure.(name.to_lowercase()) style={ "flex-basis:" (width(&strips) * 7 / 8) "px" } {
                     figcaption {
                         (name)
                         @if lineage.omitted > 0 { small { (lineage.omitted) " earlier steps are not drawn" } }
                     }
-                    (side(name, lineage, &inputs))
+                    (side((name, mark), &lineage.values, &strips, &inputs))
                 }
             }
         }
         ul.legend {
-            @if !inputs.is_empty() { li { b { "a" sub { "3" } } " a copy of element 3 of a" } }
+            @if !inputs.is_empty() { li { b { "a" sub { "3" } } " element 3 of input a" } }
             @if lanes().any(|it| it.source.as_ref().is_some_and(|it| it.index.contains('.'))) {
                 li { b { "a" sub { "3.1" } } " from its byte 1 on" }
             }
             li { b.wrong { "✗" } " a wrong lane" }
-            li { span.line {} " its way" }
+            li { b { "▲" } " what it should be" }
+            li { span.line {} " where it came from" }
             @if lanes().any(|it| it.computed) { li { span.line.computed {} " computed, not copied" } }
             @if lanes().any(|it| it.mask.is_some()) { li { b.bit.on { "1" } b.bit { "0" } " the mask" } }
         }
@@ -105,7 +108,9 @@ fn advance(lane: &DrawnLane) -> usize {
 /// few wires pass behind a strip.
 fn lines(values: &[DrawnValue]) -> Vec<Vec<usize>> {
     let mut heights = vec![1; values.len()];
-    heights[values.len() - 1] = 0;
+    if let Some(output) = heights.last_mut() {
+        *output = 0;
+    }
     for (index, value) in values.iter().enumerate().rev() {
         let parents = value.lanes.iter().flat_map(|lane| &lane.from);
         for &(parent, _) in parents.filter(|(parent, _)| *parent < index) {
@@ -148,24 +153,29 @@ fn strips(values: &[DrawnValue]) -> Vec<Strip> {
     strips
 }
 
-fn side(name: &str, Lineage { values, .. }: &Lineage, inputs: &[&str]) -> Markup {
-    if values.is_empty() {
-        return html! {};
-    }
-    let strips = strips(values);
-    let width = strips.iter().flat_map(|it| &it.cells).max().unwrap_or(&0) + PITCH + MARGIN;
-    let height = strips[values.len() - 1].top + CELL_HEIGHT + 24;
+fn width(strips: &[Strip]) -> usize {
+    strips.iter().flat_map(|it| &it.cells).max().unwrap_or(&0) + PITCH + MARGIN
+}
+
+fn side(
+    (name, mark): (&str, &str),
+    values: &[DrawnValue],
+    strips: &[Strip],
+    inputs: &[&str],
+) -> Markup {
+    let (width, height) = (width(strips), strips.last().map_or(0, |it| it.top + CELL_HEIGHT + 24));
     html! {
         svg width=(width) viewBox={ "0 0 " (width) " " (height) } role="img"
             style={ "min-width:" (width * 2 / 3) "px" }
             aria-label={ (name) ": where each lane of the output comes from" } {
             // The wires of wrong lanes come last, and so lie on top.
-            @for bearing in [Bearing::Right, Bearing::Wrong] { (wires(values, &strips, bearing)) }
-            @for (index, (value, strip)) in values.iter().zip(&strips).enumerate() {
+            @for bearing in [Bearing::Right, Bearing::Wrong] { (wires(values, strips, bearing)) }
+            @for (index, (value, strip)) in values.iter().zip(strips).enumerate() {
                 (caption(value, strip))
                 @for (lane, left) in value.lanes.iter().zip(&strip.cells) {
                     g transform={ "translate(" (left) " " (strip.top) ")" } {
-                        (cell(lane, index + 1 == values.len(), inputs))
+                        @let mark = if lane.bearing == Bearing::Wrong { mark } else { "✓" };
+                        (cell(lane, (index + 1 == values.len()).then_some(mark), inputs))
                     }
                 }
             }
@@ -200,7 +210,8 @@ fn caption(value: &DrawnValue, strip: &Strip) -> Markup {
     }
 }
 
-fn cell(lane: &DrawnLane, is_output: bool, inputs: &[&str]) -> Markup {
+/// A lane, with a mark below it if it is one of the output.
+fn cell(lane: &DrawnLane, mark: Option<&str>, inputs: &[&str]) -> Markup {
     let input =
         lane.source.as_ref().and_then(|it| inputs.iter().position(|name| **name == it.input));
     let fill = match input {
@@ -211,13 +222,13 @@ fn cell(lane: &DrawnLane, is_output: bool, inputs: &[&str]) -> Markup {
     let (is_wrong, middle) = (lane.bearing == Bearing::Wrong, CELL_WIDTH / 2);
     html! {
         @if lane.after_gap { text.gap x="-8" y="20" { "⋯" } }
-        g.cell.(fill).unused[lane.bearing == Bearing::Unused].astray[is_wrong].wrong[is_wrong && is_output] {
+        g.cell.(fill).unused[lane.bearing == Bearing::Unused].astray[is_wrong].wrong[is_wrong && mark.is_some()] {
             title { "[" (lane.place) "] " (lane.story) " = " (lane.value) }
             rect width=(CELL_WIDTH) height=(CELL_HEIGHT) rx="4" {}
             text.place x="3" y="10" { (lane.place) }
             text.content x=(middle) y="24" {
                 @match &lane.source {
-                    Some(it) if it.input.chars().count() <= 2 => { (it.input) tspan dy="3" { (it.index) } }
+                    Some(it) if it.input.trim_start_matches('@').chars().count() <= 2 => { (it.input.trim_start_matches('@')) tspan dy="3" { (it.index) } }
                     Some(it) => { tspan { "[" (it.index) "]" } }
                     None => { tspan { (shortened(&lane.value, CELL_CHARACTERS)) } }
                 }
@@ -228,8 +239,8 @@ fn cell(lane: &DrawnLane, is_output: bool, inputs: &[&str]) -> Markup {
                     text x=(CELL_WIDTH - 7) y="4.5" { (u8::from(on)) }
                 }
             }
-            @if is_output {
-                text.mark x=(middle) y=(CELL_HEIGHT + 17) { @if is_wrong { "✗" } @else { "✓" } }
+            @if let Some(mark) = mark {
+                text.mark x=(middle) y=(CELL_HEIGHT + 17) { (mark) }
             }
         }
     }

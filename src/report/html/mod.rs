@@ -10,6 +10,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::campaign::{Entry, Status};
 use super::{CampaignReport, FindingReport, counted, duration, grouped, percent};
+use crate::check::operation_name;
+use crate::text;
 
 const STYLE: &str = include_str!("style.css");
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
@@ -71,19 +73,27 @@ impl CampaignReport {
     }
 
     fn index(&self) -> Markup {
+        let pass = |entry: &Entry| entry.saved.finding.symptom.pass.clone();
+        let has_passes = self.entries.iter().any(|entry| pass(entry) != pass(&self.entries[0]));
+        let has_earlier = self.entries.iter().any(|entry| entry.status != Status::New);
         html! {
             section { table.index {
                 thead { tr {
-                    th {} th { "Finding" } th { "What is wrong" }
-                    th.number { "Cases" } th.number { "Instructions" }
+                    @if has_earlier { th {} }
+                    @if has_passes { th { "Pass" } }
+                    th { "Finding" } th { "What is wrong" } th { "Kernel" }
+                    th.number { "Size" } th.number { "Cases" }
                 } }
                 @for entry in &self.entries {
+                    @let finding = &entry.saved.finding;
                     tr {
-                        td { (badge(entry.status)) }
-                        td { a href={ "#" (entry.saved.name()) } { (FindingReport(&entry.saved.finding).title()) } }
-                        td { (FindingReport(&entry.saved.finding).reason()) }
+                        @if has_earlier { td { (badge(entry.status)) } }
+                        @if has_passes { td { (finding.symptom.pass) } }
+                        td { a href={ "#" (entry.saved.name()) } { (finding.symptom.kind) } }
+                        td.long { (quoting(FindingReport(finding).reason().split(", at `").next().unwrap_or_default())) }
+                        td.long { code { (operations(&finding.before)) } }
+                        td.number { (finding.instructions) }
                         td.number { (grouped(entry.count)) }
-                        td.number { (entry.saved.finding.instructions) }
                     }
                 }
             } }
@@ -149,6 +159,19 @@ impl CampaignReport {
     }
 }
 
+/// A message, with what it has in backticks as code.
+fn quoting(message: &str) -> Markup {
+    html! { @for (index, part) in message.split('`').enumerate() { @if index % 2 == 0 { (part) } @else { code { (part) } } } }
+}
+
+/// What a kernel does, which tells findings of one kind apart at a glance.
+fn operations(kernel: &str) -> String {
+    let module = text::parse(kernel).unwrap_or_default();
+    let functions = module.definitions().map(|(_, function)| function);
+    let names = functions.flat_map(|it| it.all_insts().map(move |inst| operation_name(it, inst)));
+    names.filter(|name| name != "ret").take(16).collect::<Vec<_>>().join(", ")
+}
+
 fn badge(status: Status) -> Markup {
     html! { span.badge.(status) { (status) } }
 }
@@ -164,11 +187,11 @@ fn finding(entry @ Entry { saved, status, count }: &Entry) -> Markup {
                     ", from " (finding.original_instructions) " · " (saved.origin)
                 }
             }
-            p.reason { @if let Some(function) = &finding.function { code { "@" (function) } ": " } (report.reason()) }
+            p.reason { @if let Some(function) = &finding.function { code { "@" (function) } ": " } (quoting(report.reason())) }
             @if let Some(lanes) = &finding.diagram { (diagram::diagram(lanes)) }
             @else if finding.detail.trim().contains('\n') { pre { (finding.detail) } }
             h4 { @if finding.after.is_some() { "What the pass changed" } @else { "The kernel" } }
-            (diff::diff(&finding.before, finding.after.as_deref()))
+            (diff::diff(finding))
             @if !finding.symptom.rules.is_empty() {
                 p.facts { "Rules fired: " @for rule in &finding.symptom.rules { code { (rule) } " " } }
             }
