@@ -1,7 +1,8 @@
 //! Times lanediff beside LLVM's own tools, in CPU time.
 //!
-//!     cargo bench --bench peers -- [--scale 0.1] [--seed N] [loop|campaigns|parse]…
+//!     cargo bench --bench peers -- [--scale 0.1] [--seed N] [loop|campaigns|parse|reduce]…
 
+mod reduction;
 mod workloads;
 
 use std::path::{Path, PathBuf};
@@ -21,6 +22,7 @@ enum Work {
     Loop,
     Campaigns,
     Parse,
+    Reduce,
 }
 
 #[derive(Parser)]
@@ -33,6 +35,9 @@ struct Options {
     /// Chooses the kernels.
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// A kernel for `reduce` to use instead of its own.
+    #[arg(long = "kernel")]
+    kernels: Vec<PathBuf>,
     /// What ends the names of LLVM's programs.
     #[arg(long, default_value = "-22", allow_hyphen_values = true)]
     llvm_suffix: String,
@@ -198,6 +203,7 @@ fn main() -> Result<()> {
             Work::Loop => bench.hot_loop()?,
             Work::Campaigns => bench.campaigns()?,
             Work::Parse => bench.parse()?,
+            Work::Reduce => bench.reduction()?,
         }
     }
     Ok(())

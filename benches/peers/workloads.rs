@@ -110,6 +110,11 @@ fn views() -> [Type; 3] {
 
 /// `@kernelN`, in which every value reaches the result.
 pub fn kernel(seed: u64, number: u64) -> String {
+    kernel_of_size(seed, number, SIZE)
+}
+
+/// As [`kernel`], with this many instructions.
+pub fn kernel_of_size(seed: u64, number: u64, size: usize) -> String {
     let (mut writer, views) = (Writer::new(seed << 32 | number), views());
     let mut carried: Option<(String, Type)> = None;
     for (stage, &ty) in views.iter().enumerate().rev() {
@@ -119,7 +124,7 @@ pub fn kernel(seed: u64, number: u64) -> String {
         };
         let mut chain = vec![start, format!("%in{stage}")];
         writer.extend(&mut chain, 0, ty);
-        while writer.count < SIZE * (views.len() - stage) / views.len() {
+        while writer.count < size * (views.len() - stage) / views.len() {
             let kind = writer.rng.random_range(0..8);
             writer.extend(&mut chain, kind, ty);
         }

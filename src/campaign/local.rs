@@ -50,7 +50,7 @@ impl<'c> Local<'c> {
             let mut fired = runner.fired();
             for ((&case, (kernel, _)), trial) in batch.iter().zip(jobs).zip(&trials) {
                 scan.totals.count(case, kernel, trial, std::mem::take(&mut fired));
-                if let Some(symptom) = Symptom::of(trial, &runner) {
+                if let Some(symptom) = Symptom::of(trial) {
                     // Kernels are valid by construction; make sure before a pass takes the blame.
                     let invalid =
                         |error| CampaignError::Generator { case, reason: format!("{error}") };

@@ -141,20 +141,25 @@ impl Triage {
         }
     }
 
-    /// One group for each cause, by pass and kind, the simplest first.
+    /// One group for each cause and kind: by pass and kind, the simplest first.
     pub fn groups(&self) -> Vec<Group> {
         let mut samples: Vec<_> = self.classes.values().flat_map(Class::samples).collect();
         samples.sort_by_cached_key(|&(Finding { symptom, instructions, before, .. }, first, _)| {
-            let Symptom { pass, kind, .. } = symptom;
-            (pass, kind, symptom.marks().count(), instructions, before.len(), first)
+            (symptom.marks().len(), instructions, before.len(), first)
         });
-        let mut groups = Vec::<Group>::new();
+        // Each sample so far, with the position of the first that has its cause.
+        let mut seen = Vec::<(&Symptom, usize)>::new();
+        let mut groups = BTreeMap::<_, Group>::new();
         for (finding, (seed, case), count) in samples {
-            match groups.iter_mut().find(|it| it.finding.symptom.explains(&finding.symptom)) {
-                Some(group) => group.count += count,
-                None => groups.push(Group { finding: finding.clone(), seed, case, count }),
-            }
+            let symptom = &finding.symptom;
+            // A place is surer than a shape, so it is asked first.
+            let by_place = seen.iter().find(|(it, _)| it.place.is_some() && it.is_like(symptom));
+            let earlier = by_place.or_else(|| seen.iter().find(|(it, _)| it.explains(symptom)));
+            let cause = earlier.map_or(seen.len(), |&(_, cause)| cause);
+            seen.push((symptom, cause));
+            let new = || Group { finding: finding.clone(), seed, case, count: 0 };
+            groups.entry((&symptom.pass, symptom.kind, cause)).or_insert_with(new).count += count;
         }
-        groups
+        groups.into_values().collect()
     }
 }

@@ -11,6 +11,7 @@ mod constants;
 mod control;
 mod generator;
 mod identities;
+mod legalized;
 mod literal;
 mod llvm;
 mod memops;

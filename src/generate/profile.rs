@@ -85,6 +85,8 @@ profiles! {
     Regions = "regions" => super::regions::RECIPE,
     /// Constants of every shape, in every kind of operand.
     Constants = "constants" => super::constants::RECIPE,
+    /// Constants, regions and variables, with predicates as legalization leaves them.
+    Legalized = "legalized" => super::legalized::RECIPE,
     /// SIMD control flow.
     SimdCf = "simdcf" => super::simdcf::RECIPE,
     /// SIMD control flow that conforms to the hardware.

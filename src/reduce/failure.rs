@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::search::{self, Judge, Plan, Search};
-use super::{Finding, QUICK, THOROUGH};
+use super::{Finding, QUICK, THOROUGH, TIDY};
 use crate::check::{CheckOptions, Checker, Kind};
 use crate::ir::Module;
 use crate::subject::{Fault, Runner, Subject, Symptom, Trial};
@@ -13,6 +13,8 @@ use crate::subject::{Fault, Runner, Subject, Symptom, Trial};
 /// show the failure, and never fewer than `LEAST_INPUTS`.
 const INPUT_MARGIN: u32 = 8;
 const LEAST_INPUTS: u32 = 24;
+/// Dropping an unused argument cannot cure a failure, but can lose a rare input that shows it.
+const TIDYING_INPUTS: u32 = 2000;
 /// Localizing happens to every failure, and a candidate missed there is tried again later.
 const QUICK_INPUTS: u32 = 8;
 
@@ -115,7 +117,12 @@ impl<'s> Reducer<'s> {
                 options.clone_from(&job.options);
             }
         }
-        self.follow(&THOROUGH, jobs, options, on_best);
+        self.follow(&THOROUGH, jobs, options.clone(), on_best);
+        for (options, job) in options.iter_mut().zip(&mut *jobs) {
+            options.inputs = options.inputs.max(TIDYING_INPUTS);
+            job.options.inputs = options.inputs;
+        }
+        self.follow(&TIDY, jobs, options, on_best);
     }
 
     fn test<'k>(
@@ -140,7 +147,8 @@ impl<'s> Reducer<'s> {
         }
         let mut searches: Vec<_> =
             jobs.iter().map(|job| Search::new(plan, job.kernel.clone())).collect();
-        search::run(&mut searches, &mut Tests { reducer: self, goals, on_best });
+        let confirms = plan.budget.is_none() && self.subject.is_outside();
+        search::run(&mut searches, &mut Tests { reducer: self, goals, confirms, on_best });
         jobs.iter_mut().zip(searches).for_each(|(job, search)| job.kernel = search.best);
     }
 
@@ -165,6 +173,9 @@ struct Goal<'j> {
 struct Tests<'a, 's> {
     reducer: &'a mut Reducer<'s>,
     goals: Vec<Goal<'a>>,
+    /// Whether a candidate that crashes or spoils the IR must do so alone too. Such failures often
+    /// depend on what the subject's memory held before.
+    confirms: bool,
     on_best: &'a mut dyn FnMut(&Module),
 }
 
@@ -174,18 +185,26 @@ impl Judge for Tests<'_, '_> {
     }
 
     fn keeps(&mut self, candidates: &[(usize, &Module)]) -> Option<Vec<bool>> {
-        let Self { reducer, goals, .. } = self;
+        let Self { reducer, goals, confirms, .. } = self;
         let interrupt = reducer.interrupt;
         let goes_on = || (!interrupt.load(Ordering::Relaxed)).then_some(());
         goes_on()?;
         let trials = reducer.test(candidates.iter().map(|&(goal, it)| (it, &goals[goal].options)));
-        // The signal may have ended an outside subject too, which is no crash.
-        goes_on()?;
+        let mut settled = None;
         let keeps = |(&(goal, kernel), trial): (&(usize, &Module), Trial)| {
             let Goal { job, options, stays_defined } = &goals[goal];
-            job.recurs_in(&trial) && (!stays_defined || reducer.is_defined(kernel, options))
+            let is_fickle = *confirms && matches!(job.symptom.kind, Kind::Crash | Kind::InvalidIr);
+            // A search takes only the first of its candidates that is kept.
+            let kept = settled != Some(goal)
+                && job.recurs_in(&trial)
+                && (!stays_defined || reducer.is_defined(kernel, options))
+                && (!is_fickle || job.recurs_in(&reducer.runner.test(kernel, options)));
+            settled = if kept { Some(goal) } else { settled };
+            kept
         };
-        Some(candidates.iter().zip(trials).map(keeps).collect())
+        let verdicts = candidates.iter().zip(trials).map(keeps).collect();
+        // The signal may have ended an outside subject too, which is no crash.
+        goes_on().map(|()| verdicts)
     }
 
     fn improved(&mut self, best: &Module) {

@@ -111,8 +111,7 @@ impl Finding {
         let mut runner = Runner::new(subject);
         let drawn = CheckOptions { diagram: true, ..options.clone() };
         let trial = input::on_plainest(&mut runner, small, &drawn);
-        let (symptom, (function, difference)) =
-            Symptom::of(&trial, &runner).zip(trial.difference())?;
+        let (symptom, (function, difference)) = Symptom::of(&trial).zip(trial.difference())?;
         let after = trial.fault.as_ref()?.after_text();
         Some(Self {
             detail: difference.to_string(),

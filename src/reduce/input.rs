@@ -2,7 +2,7 @@
 
 use lanediff_simulator::machine::MachineRules;
 
-use crate::check::{CheckOptions, Checker, Input, LaneText, Lanes};
+use crate::check::{CheckOptions, Checker, Input, Kind, LaneText, Lanes};
 use crate::ir::Module;
 use crate::subject::{Runner, Trial};
 
@@ -25,6 +25,8 @@ pub(super) fn on_plainest(
 fn plainest(trial: &Trial, options: &CheckOptions) -> Option<CheckOptions> {
     let (fault, (function, difference)) = trial.fault.as_deref().zip(trial.difference())?;
     let (after, input) = (fault.after.as_ref()?, difference.input.as_ref()?);
+    // Each try of an endless loop takes all its steps.
+    (difference.kind != Kind::Hang).then_some(())?;
     let on = |input: &Input| CheckOptions {
         function: Some(function.name.clone()),
         input: Some(input.clone()),

@@ -58,7 +58,7 @@ static THOROUGH: Plan = Plan {
         sweep::<blocks::DropUnreachable>(),
         sweep::<blocks::MergeBlock>(),
         sweep::<blocks::BypassBlock>(),
-        sweep::<operands::AddConstantAlone>(),
+        sweep::<operands::AddInstead>(),
         sweep::<operands::ConstantToArgument>(),
         sweep::<operands::TurnIntoAdd>(),
         sweep::<regions::SimplifyRegion>(),
@@ -82,6 +82,9 @@ static QUICK: Plan = Plan {
     ],
     budget: Some(48),
 };
+
+/// Drops what is left unused.
+static TIDY: Plan = Plan { sweeps: &[sweep::<signature::DropArgument>()], budget: None };
 
 /// The smallest module found that `keeps` accepts; `module` itself must be valid and accepted.
 ///

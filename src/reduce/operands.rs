@@ -6,10 +6,15 @@ use super::{Reduction, in_each_function};
 use crate::ir::{BinaryOp, Flags, Function, Inst, Module, Name, Op, Type};
 use crate::subject::Role;
 
-/// Each constant for which another value could stand, as its user and its position there.
-fn constants(function: &Function) -> impl Iterator<Item = (Inst, usize)> {
+/// Each operand, as its user and its position there.
+fn operands(function: &Function) -> impl Iterator<Item = (Inst, usize)> {
     let all = |inst| (0..function.operands(inst).len()).map(move |index| (inst, index));
-    function.all_insts().flat_map(all).filter(|&(inst, index)| {
+    function.all_insts().flat_map(all)
+}
+
+/// Those that are constants for which another value could stand.
+fn constants(function: &Function) -> impl Iterator<Item = (Inst, usize)> {
+    operands(function).filter(|&(inst, index)| {
         function.operand(inst, index).is_constant() && Role::of(function, inst, index) == Role::Data
     })
 }
@@ -37,21 +42,19 @@ impl Reduction for ConstantToArgument {
     }
 }
 
-/// Returns the sum of an argument and a constant, for a failure in which its user plays no part.
-pub(super) struct AddConstantAlone;
+/// Returns the sum of an operand and a new argument, for a failure that needs the operand to have a
+/// user, but any will do.
+pub(super) struct AddInstead;
 
-impl Reduction for AddConstantAlone {
+impl Reduction for AddInstead {
     type Site = (Name, (Inst, usize));
 
     fn sites(module: &Module) -> Vec<Self::Site> {
         let sites = in_each_function(module, |f| {
-            let literals = f
-                .all_insts()
-                .flat_map(|inst| (0..f.operands(inst).len()).map(move |index| (inst, index)));
-            literals.filter(|&(inst, index)| {
-                let value = f.operand(inst, index);
-                let is_vector = f.type_of(value).is_vector() && !value.is_undef_or_poison();
-                is_vector && f.constants.lanes(value).is_some()
+            operands(f).filter(|&(user, index)| {
+                let (value, ty) = (f.operand(user, index), f.type_of(f.operand(user, index)));
+                let is_table = ty.is_vector() && value.is_constant() && !value.is_undef_or_poison();
+                ty.lane_bits().is_some() && (is_table || value.as_inst().is_some())
             })
         });
         in_entry_points(module, sites)
@@ -59,10 +62,15 @@ impl Reduction for AddConstantAlone {
 
     fn apply(module: &mut Module, (name, (user, index)): &Self::Site) -> Option<()> {
         let function = holder(module, name, *user)?;
-        let constant = function.operand(*user, *index);
-        let (ty, first) = (function.type_of(constant), function.first_inst(function.entry())?);
+        let operand = *function.operands(*user).get(*index)?;
+        let (ty, place) = match function.op(*user) {
+            Op::Phi => {
+                (function.type_of(*user), function.first_non_phi(function.block_of(*user)?)?)
+            }
+            _ => (function.type_of(operand), *user),
+        };
         let argument = function.add_param(ty);
-        let sum = function.before(first).inst(addition(ty), ty, &[argument, constant]);
+        let sum = function.before(place).inst(addition(ty), ty, &[argument, operand]);
         return_early(function, sum)
     }
 }

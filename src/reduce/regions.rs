@@ -1,8 +1,10 @@
 //! Making regions plainer: unmasked, direct and contiguous.
 
 use super::instructions::holder;
+use super::signature::return_early;
+use super::symbols::mentioned;
 use super::{Reduction, in_each_function};
-use crate::ir::{Function, Module, Name, Type, Value};
+use crate::ir::{Function, Intrinsic, Module, Name, Op, Type, Value};
 use crate::subject::Region;
 
 /// Changes several parameters of one region together, where one alone would leave it undefined.
@@ -10,7 +12,10 @@ pub(super) struct SimplifyRegion;
 
 #[derive(Clone, Copy)]
 pub(super) enum Change {
+    /// Reads what a write would have written over.
+    Read,
     Unmask,
+    ForgetParentWidth,
     /// A constant offset, of so many elements.
     Direct(i16),
     /// One row with this stride, from where it starts now or else from the first element.
@@ -20,8 +25,10 @@ pub(super) enum Change {
     },
 }
 
-const CHANGES: [Change; 8] = [
+const CHANGES: [Change; 10] = [
+    Change::Read,
     Change::Unmask,
+    Change::ForgetParentWidth,
     Change::Direct(0),
     Change::Direct(1),
     Change::Row { stride: 1, rewind: false },
@@ -43,10 +50,13 @@ impl Reduction for SimplifyRegion {
 
     fn apply(module: &mut Module, (name, (region, change)): &Self::Site) -> Option<()> {
         let element_bytes = (module.layout.lane_bits(region.part)? / 8) as i16;
+        let is_called = mentioned(module).contains(name);
         let function = holder(module, name, region.inst)?;
         match *change {
             Change::Unmask if region.writes => set(function, region, Region::MASK, Value::TRUE),
-            Change::Unmask => return None,
+            Change::Read if region.writes && !is_called => return read_instead(function, region),
+            Change::Unmask | Change::Read => return None,
+            Change::ForgetParentWidth => forget_parent_width(function, region),
             Change::Direct(elements) => place(function, region, elements * element_bytes),
             Change::Row { stride, rewind } => {
                 let shape = [0, region.part.lanes() as i32, stride].map(Value::i32);
@@ -65,7 +75,19 @@ impl Reduction for SimplifyRegion {
 /// Gives a region a constant offset, with which a parent width means nothing.
 fn place(function: &mut Function, region: &Region, bytes: i16) {
     set(function, region, region.offset, Value::i16(bytes));
+    forget_parent_width(function, region);
+}
+
+fn forget_parent_width(function: &mut Function, region: &Region) {
     set(function, region, region.offset + 1, Value::Undef(Type::I32));
+}
+
+fn read_instead(function: &mut Function, write: &Region) -> Option<()> {
+    let mut operands = function.operands(write.inst)[..Region::MASK].to_vec();
+    operands.remove(1);
+    let op = Op::Intrinsic(Intrinsic::RdRegion);
+    let read = function.before(write.inst).inst(op, write.part, &operands);
+    return_early(function, read)
 }
 
 fn set(function: &mut Function, region: &Region, position: usize, value: Value) {

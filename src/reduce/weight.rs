@@ -1,6 +1,8 @@
 //! The order in which one module is simpler than another.
 
-use crate::ir::{Annotations, BinaryOp, Constants, Function, Lane, Module, Op, Type, Value};
+use crate::ir::{
+    Annotations, BinaryOp, Constants, Function, Intrinsic, Lane, Module, Op, Type, Value,
+};
 use crate::subject::traits;
 
 /// Sizes, the most significant first.
@@ -10,7 +12,7 @@ pub(super) struct Weight {
     edges: usize,
     symbols: usize,
     traits: u32,
-    /// Instructions other than additions.
+    /// Additions are the plainest instructions, and region writes the least plain.
     unusual: usize,
     arguments: usize,
     lanes: u64,
@@ -50,8 +52,11 @@ impl Weight {
         for inst in function.all_insts() {
             self.add_type(function.type_of(inst));
             self.traits += traits(function, inst).bits().count_ones();
-            let adds = matches!(function.op(inst), Op::Binary(BinaryOp::Add | BinaryOp::FAdd));
-            self.unusual += usize::from(!adds);
+            self.unusual += match function.op(inst) {
+                Op::Binary(BinaryOp::Add | BinaryOp::FAdd) | Op::Ret => 0,
+                Op::Intrinsic(Intrinsic::WrRegion | Intrinsic::WrConstRegion) => 2,
+                _ => 1,
+            };
             self.decoration += function.flags(inst).bits().count_ones() as usize
                 + function.annotations(inst).map_or(0, decoration);
             for &operand in function.operands(inst) {

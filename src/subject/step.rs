@@ -46,6 +46,7 @@ impl Step<'_> {
         match (self.acts_as(), &self.0) {
             (Some("collapse"), _) => Profile::Regions,
             (Some("constants"), _) => Profile::Constants,
+            (Some("post-legalization"), _) => Profile::Legalized,
             (Some("simdcf"), _) => Profile::SimdCf,
             (Some("simdcf-late"), _) => Profile::SimdCfLate,
             (Some("memops"), _) => Profile::MemOps,

@@ -56,6 +56,53 @@ fn vectors_narrow_with_their_intrinsics_and_masks() {
     assert!(!small.contains("300"), "{small}");
 }
 
+#[test]
+fn regions_lose_their_rows_masks_and_variable_offsets() {
+    let text = "
+        declare <12 x float> @llvm.genx.wrregionf.v12f32.v4f32.i16.v4i1(
+          <12 x float>, <4 x float>, i32, i32, i32, i16, i32, <4 x i1>)
+        define <12 x float> @f(<4 x float> %new, i16 %at, <4 x i1> %mask) {
+          %w = call <12 x float> @llvm.genx.wrregionf.v12f32.v4f32.i16.v4i1(
+            <12 x float> undef, <4 x float> %new, i32 6, i32 2, i32 2, i16 %at, i32 6, <4 x i1> %mask)
+          ret <12 x float> %w
+        }";
+    let small = reduced(text, &["wrregion"]);
+    assert!(small.contains("call <1 x i8> @llvm.genx.wrregioni."), "{small}");
+    assert!(small.contains("i16 0, i32 undef, i1 true)") && !small.contains("> undef"), "{small}");
+}
+
+#[test]
+fn both_sides_of_a_bitcast_shrink_together() {
+    let text = "
+        define <7 x i32> @f(<14 x i16> %a) {
+          %cast = bitcast <14 x i16> %a to <7 x i32>
+          ret <7 x i32> %cast
+        }";
+    assert!(reduced(text, &["bitcast", "i16"]).contains("bitcast <2 x i16> %a to i32"));
+}
+
+/// Bisection comes before the edits that try each instruction.
+#[test]
+fn candidates_grow_far_slower_than_the_kernel() {
+    let [short, long] = [40, 4000].map(|size| {
+        let line = |n: usize| {
+            let op = if n == size * 2 / 3 { "mul" } else { "xor" };
+            format!("%v{} = {op} i32 %v{n}, %v{}\n", n + 1, n.saturating_sub(2))
+        };
+        let body: String = (0..size).map(line).collect();
+        let text = format!("define i32 @f(i32 %v0) {{\n{body}ret i32 %v{size}\n}}");
+        let mut asked = 0;
+        let small = reduce(parse(&text).unwrap(), |candidate| {
+            asked += 1;
+            let mut functions = candidate.functions.values();
+            functions.any(|f| f.all_insts().any(|inst| f.op(inst).keyword() == "mul"))
+        });
+        assert_eq!(small.instruction_count(), 2);
+        asked
+    });
+    assert!(long < 4 * short, "{short} candidates, and then {long}");
+}
+
 /// Accepting only every few candidates walks every reduction through odd states.
 #[test]
 fn every_candidate_is_valid_and_the_search_ends() {

@@ -1,15 +1,20 @@
 //! Through the library.
 
-use lanediff::campaign::{Summary, Totals};
-use lanediff::check::Kind;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use lanediff::campaign::{Group, Summary, Totals, Triage};
+use lanediff::check::{CheckOptions, Kind, Lanes};
 use lanediff::fuzzing::Case;
 use lanediff::generate::Profile;
+use lanediff::ir::Module;
+use lanediff::reduce::reduce_failure;
 use lanediff::report::FindingReport;
+use lanediff::subject::Runner;
 use lanediff::{Campaign, Finding, Pass, Subject};
 
 use crate::passes::{
-    COMMUTE_ADD, COMMUTE_SUB, DROP_WRITE_MASK, ERASE_USED, FOLD_PHI, IDLE, NO_WRAP, PANIC,
-    PingPong, Refuse, SKIP_INNER_READ, TWO_FAULTS, UNSIGNED,
+    COMMUTE_ADD, COMMUTE_SUB, CommonAndRare, DROP_WRITE_MASK, ERASE_USED, FOLD_PHI, IDLE, NO_WRAP,
+    PANIC, PingPong, Refuse, SKIP_INNER_READ, TWO_FAULTS, UNSIGNED,
 };
 
 crate::tests![
@@ -26,6 +31,9 @@ crate::tests![
     an_untouched_kernel_is_compared_but_not_changed,
     a_refusal_is_inconclusive,
     threads_and_shards_change_no_result,
+    a_common_fault_hides_no_rare_one_and_costs_little,
+    the_input_is_made_plain,
+    an_interrupted_reduction_keeps_its_best,
     a_fuzzers_shortest_inputs_find_a_fault,
 ];
 
@@ -121,19 +129,67 @@ fn a_refusal_is_inconclusive() {
 fn threads_and_shards_change_no_result() {
     let whole = campaign(&[&TWO_FAULTS], Profile::Llvm);
     let [one, three] = [1, 3].map(|jobs| Campaign { jobs, ..whole.clone() }.run().unwrap());
-    let findings = |summary: &Summary| -> Vec<_> {
-        summary.groups.iter().map(|it| (it.case, it.count, it.finding.before.clone())).collect()
-    };
-    assert_eq!((&one.totals, findings(&one)), (&three.totals, findings(&three)));
+    let findings = |groups: &[Group]| serde_json::to_string(groups).unwrap();
+    assert_eq!((&one.totals, findings(&one.groups)), (&three.totals, findings(&three.groups)));
 
-    let shards = ["0/3", "1/3", "2/3"].map(|shard| {
-        Campaign { shard: shard.parse().unwrap(), ..whole.clone() }.run().unwrap().totals
-    });
+    let shards = ["2/3", "0/3", "1/3"]
+        .map(|shard| Campaign { shard: shard.parse().unwrap(), ..whole.clone() }.run().unwrap());
     let counts: [fn(&Totals) -> u64; 4] =
         [|it| it.cases, |it| it.failed, |it| it.instructions, |it| it.defined_inputs];
     for count in counts {
-        assert_eq!(shards.iter().map(count).sum::<u64>(), count(&one.totals));
+        assert_eq!(shards.iter().map(|it| count(&it.totals)).sum::<u64>(), count(&one.totals));
     }
+    let mut merged = Triage::default();
+    for shard in shards {
+        let saved = serde_json::to_string(&shard.triage).unwrap();
+        merged.merge(serde_json::from_str(&saved).unwrap());
+    }
+    assert_eq!(findings(&merged.groups()), findings(&one.groups));
+}
+
+/// Both faults give wrong values, and nothing tells them apart but the kernels.
+fn a_common_fault_hides_no_rare_one_and_costs_little() {
+    let pass = CommonAndRare::default();
+    let Summary { totals, mut groups, .. } =
+        Campaign { cases: Some(600), ..campaign(&[&pass], Profile::Llvm) }.run().unwrap();
+    groups.retain(|group| group.finding.symptom.kind == Kind::WrongValue);
+    let count = |text| groups.iter().find(|it| it.finding.before.contains(text)).unwrap().count;
+    assert!(count(" xor ") > totals.cases / 3 && count(" frem ") < count(" xor ") / 20);
+    assert_eq!(groups.len(), 2);
+    let seen = pass.instructions.into_inner();
+    assert!(seen < 4 * totals.instructions, "{seen} for {}", totals.instructions);
+}
+
+fn failure(text: &str) -> (Subject<'static>, Module) {
+    (Subject::new(&[&UNSIGNED]), lanediff::text::parse(text).unwrap())
+}
+
+const COMPARISON: &str = "
+    define <4 x i1> @f(<4 x i32> %a, <4 x i32> %b) {
+      %sum = add <4 x i32> %a, %b
+      %less = icmp slt <4 x i32> %sum, %b
+      %not = xor <4 x i1> %less, splat (i1 true)
+      ret <4 x i1> %not
+    }";
+
+fn the_input_is_made_plain() {
+    let (subject, kernel) = failure(COMPARISON);
+    let finding = Finding::minimized(&subject, &kernel, &CheckOptions::default()).unwrap();
+    assert!(finding.before.contains("icmp slt i8 %"), "{}", finding.before);
+    let mut lanes: Vec<_> = finding.input.unwrap().arguments.iter().map(Lanes::to_string).collect();
+    lanes.sort();
+    assert_eq!(lanes, ["-1", "0"]);
+}
+
+fn an_interrupted_reduction_keeps_its_best() {
+    let ((subject, kernel), options) = (failure(COMPARISON), CheckOptions::default());
+    let trial = Runner::new(&subject).test(&kernel, &options);
+    let (interrupt, mut bests) = (AtomicBool::new(false), Vec::new());
+    let small = reduce_failure(&subject, kernel, &trial, &options, &interrupt, |best| {
+        bests.push(best.to_string());
+        interrupt.store(true, Ordering::Relaxed);
+    });
+    assert_eq!((bests, small.instruction_count()), (vec![small.to_string()], 3));
 }
 
 fn a_fuzzers_shortest_inputs_find_a_fault() {

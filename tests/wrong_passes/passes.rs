@@ -1,8 +1,10 @@
 //! Passes with a known fault each, written against the public trait.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use lanediff::ir::{
     BinaryOp, CastOp, DominatorTree, Flags, Function, Inst, IntPredicate, Intrinsic, Module, Op,
-    Value,
+    Type, Value,
 };
 use lanediff::{Pass, PassContext, Refusal};
 
@@ -155,6 +157,31 @@ impl Pass for PingPong {
         if module.functions.values().any(adds) {
             loop {
                 context.fire(0_usize);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Has no rules, like a pass from outside, and counts the instructions that it is given.
+#[derive(Default)]
+pub struct CommonAndRare {
+    pub instructions: AtomicU64,
+}
+
+impl Pass for CommonAndRare {
+    fn name(&self) -> &'static str {
+        "common-and-rare"
+    }
+
+    fn run(&self, module: &mut Module, _: &mut PassContext<'_>) -> Result<(), Refusal> {
+        self.instructions.fetch_add(module.instruction_count() as u64, Ordering::Relaxed);
+        for f in module.functions.values_mut() {
+            for inst in f.all_insts().collect::<Vec<_>>() {
+                turn(f, inst, Op::Binary(BinaryOp::Xor), Op::Binary(BinaryOp::And));
+                if f.type_of(inst) == Type::HALF {
+                    commute(f, inst, BinaryOp::FRem);
+                }
             }
         }
         Ok(())

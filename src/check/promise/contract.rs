@@ -37,6 +37,13 @@ const TERMS: &[Terms] = &[
         establishes: CONSTANTS,
         undoes: MachineRules::REGIONS,
     },
+    // Intel's loads most constants, but folds some back, and leaves others to later passes.
+    Terms {
+        pass: "post-legalization",
+        promise: |_, _, _| Ok(()),
+        establishes: NONE,
+        undoes: CONSTANTS.union(MachineRules::REGIONS),
+    },
     // Lowered gotos and joins are written with constant operands.
     Terms {
         pass: "simdcf",

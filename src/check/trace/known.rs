@@ -14,7 +14,7 @@ fn is_among(pass: &str, list: &[&str]) -> bool {
 /// The built-in pass that does the same job, and its other names.
 const COUNTERPARTS: &[(&str, &[&str])] = &[
     ("collapse", &["GenXRegionCollapsing"]),
-    ("constants", &["GenXPostLegalization"]),
+    ("post-legalization", &["GenXPostLegalization"]),
     ("simdcf", &["GenXEarlySimdCFConformance"]),
     ("simdcf-late", &["GenXLateSimdCFConformance"]),
     ("memops", &["ImproveMemoryOps"]),

@@ -27,7 +27,7 @@ pub(crate) use {pass::start, worker::serve};
 /// Intel's passes that have a built-in counterpart.
 const COUNTERPARTS: [(&str, &str); 4] = [
     ("GenXRegionCollapsing", "collapse"),
-    ("GenXPostLegalization", "constants"),
+    ("GenXPostLegalization", "post-legalization"),
     ("GenXEarlySimdCFConformance", "simdcf"),
     ("igc-shuffle-simplification", "simplify"),
 ];

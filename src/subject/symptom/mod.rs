@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use shape::{Region, Role, Shape, shape, traits};
 
-use super::{Runner, Trial};
+use super::Trial;
 use crate::check::Kind;
 
 /// The marks of a failure.
@@ -22,7 +22,7 @@ pub struct Symptom {
     pub kind: Kind,
     /// Where it crashed.
     pub place: Option<String>,
-    /// The rule that invalid or illegal output breaks, without names, types and numbers.
+    /// The rule that illegal output breaks, without names, types and numbers.
     pub complaint: Option<String>,
     /// The rules of that pass that fired.
     pub rules: BTreeSet<String>,
@@ -37,8 +37,8 @@ impl Symptom {
         Self { pass: pass.into(), kind, place: None, complaint: None, rules, operations }
     }
 
-    /// The symptom of the trial that `runner` ran last, if that failed.
-    pub fn of(trial: &Trial, _: &Runner<'_>) -> Option<Self> {
+    /// The symptom of a trial, if it failed.
+    pub fn of(trial: &Trial) -> Option<Self> {
         let fault = trial.fault.as_deref()?;
         Some(Self {
             rules: fault.rules.iter().map(|&rule| rule.to_owned()).collect(),
@@ -50,10 +50,10 @@ impl Symptom {
     /// As much of a trial's symptom as [`Self::is_like`] compares.
     pub(crate) fn outline(trial: &Trial) -> Option<Self> {
         let (fault, (_, difference)) = trial.fault.as_deref().zip(trial.difference())?;
-        let breaks_a_rule = matches!(difference.kind, Kind::InvalidIr | Kind::Illegal);
+        // What a verifier says of invalid IR depends on the bystander that it meets first.
         Some(Self {
-            place: fault.place.clone().filter(|_| !breaks_a_rule),
-            complaint: breaks_a_rule.then(|| plain_words(&difference.reason)),
+            place: fault.place.clone().filter(|_| difference.kind == Kind::Crash),
+            complaint: (difference.kind == Kind::Illegal).then(|| plain_words(&difference.reason)),
             ..Self::bare(&fault.pass, difference.kind)
         })
     }
@@ -65,14 +65,25 @@ impl Symptom {
     }
 
     /// Whether the cause of this failure, which is minimized, could be the cause of another: it
-    /// crashes at the same place, or else fires the same rules, or else has the same shape.
+    /// crashes at the same place, or fires the same rules or, where none fires, has the same shape.
     pub fn explains(&self, other: &Self) -> bool {
-        self.is_like(other)
-            && match self.place {
-                Some(_) => true,
-                None if self.rules.is_empty() => self.operations.is_subset(&other.operations),
-                None => self.rules.is_subset(&other.rules),
+        // Wrong code shows as one or another of these, by the luck of the input.
+        let family = |it: &Self| match it.kind {
+            Kind::NewUndefined | Kind::NewUb => Kind::WrongValue,
+            kind => kind,
+        };
+        let has_marks = match (self.rules.is_empty(), &self.place) {
+            (false, None) => self.rules.is_subset(&other.rules),
+            // One rule can crash in many ways, but wrong IR crashes wherever it is next used.
+            (false, Some(_)) => false,
+            (true, None) => self.operations.is_subset(&other.operations),
+            (true, Some(_)) => {
+                self.operations.len() > 1 && self.operations.is_subset(&other.operations)
             }
+        };
+        (&self.pass, family(self), &self.complaint)
+            == (&other.pass, family(other), &other.complaint)
+            && (has_marks || (self.place.is_some() && self.place == other.place))
     }
 
     /// Whether one of two minimized failures [explains](Self::explains) the other.
@@ -80,15 +91,14 @@ impl Symptom {
         self.explains(other) || other.explains(self)
     }
 
-    /// What [`Self::explains`] looks for in a failure that is like this one.
-    pub(crate) fn marks(&self) -> impl Iterator<Item = &String> {
-        let marks = if self.rules.is_empty() { &self.operations } else { &self.rules };
-        marks.iter().filter(|_| self.place.is_none())
+    /// What [`Self::explains`] looks for in another failure, besides a place.
+    pub(crate) fn marks(&self) -> &BTreeSet<String> {
+        if self.rules.is_empty() { &self.operations } else { &self.rules }
     }
 
     /// A key for the cause of a minimized failure, the same on any machine and in any run.
     pub fn cause(&self) -> String {
-        self.key(self.marks())
+        self.key(self.marks().iter().filter(|_| self.place.is_none()))
     }
 
     /// Sixteen hexadecimal digits for the way of failing and these marks.
@@ -103,7 +113,7 @@ impl Symptom {
     }
 }
 
-/// The first line of a message, less what it quotes, names or counts.
+/// The first line of a reason, less what it quotes, names or counts.
 fn plain_words(message: &str) -> String {
     let unquoted = message.lines().next().unwrap_or_default().split('`').step_by(2);
     // A broken promise ends in the instruction, without quotes.

@@ -13,26 +13,48 @@ pub(crate) type Shape = BTreeSet<String>;
 pub(crate) fn shape(module: &Module) -> Shape {
     let mut marks = Shape::new();
     for function in module.functions.values() {
+        let indexing = index_arithmetic(function);
+        let name_of = |inst| match indexing.contains(&inst) {
+            true => "index".into(),
+            false => operation(function, inst),
+        };
         for inst in function.all_insts() {
-            let name = operation(function, inst);
-            let own = traits(function, inst).iter_names();
+            let (name, is_index) = (name_of(inst), indexing.contains(&inst));
+            let telling = if is_index { Traits::FLAGGED } else { Traits::all() };
+            let own = (traits(function, inst) & telling).iter_names();
             marks.extend(own.map(|(it, _)| format!("{name}: {}", it.to_lowercase())));
             // Every kernel has outputs, so they tell nothing.
-            if is_output(function.op(inst)) {
+            if is_output(function.op(inst)) || is_index {
                 continue;
             }
+            let writes = Region::of(function, inst).is_some_and(|region| region.writes);
             for (index, operand) in function.operands(inst).iter().enumerate() {
                 if let Some(source) = operand.as_inst() {
-                    let is_old =
-                        index == 0 && Region::of(function, inst).is_some_and(|it| it.writes);
-                    let slot = if is_old { " (old)" } else { "" };
-                    marks.insert(format!("{} > {name}{slot}", operation(function, source)));
+                    let slot = if writes && index == 0 { " (old)" } else { "" };
+                    marks.insert(format!("{} > {name}{slot}", name_of(source)));
                 }
             }
             marks.insert(name);
         }
     }
     marks
+}
+
+/// The arithmetic behind the offsets of regions. Many different chains of it serve one failure, and
+/// few of them can be reduced to each other, so they all count as one operation.
+fn index_arithmetic(function: &Function) -> BTreeSet<Inst> {
+    let regions = function.all_insts().filter_map(|inst| Region::of(function, inst));
+    let mut pending: Vec<Value> = regions.map(|it| function.operand(it.inst, it.offset)).collect();
+    let mut found = BTreeSet::new();
+    while let Some(value) = pending.pop() {
+        if let Some(inst) = value.as_inst()
+            && matches!(function.op(inst), Op::Binary(_) | Op::Cast(_))
+            && found.insert(inst)
+        {
+            pending.extend(function.operands(inst));
+        }
+    }
+    found
 }
 
 fn is_output(op: Op) -> bool {
@@ -73,6 +95,14 @@ bitflags::bitflags! {
         const CONSTANT = 1 << 7;
         const UNDEF = 1 << 8;
         const POINTERS = 1 << 9;
+        /// Integers that are neither predicates nor of a register's element size.
+        const ODD_WIDTH = 1 << 10;
+        /// A promise such as `nsw`.
+        const FLAGGED = 1 << 11;
+        /// A promise that no row crosses one of its parent.
+        const PARENT_WIDTH = 1 << 12;
+        /// A region that is undefined whenever it runs.
+        const MALFORMED = 1 << 13;
     }
 }
 
@@ -90,6 +120,8 @@ pub(crate) fn traits(function: &Function, inst: Inst) -> Traits {
         traits.set(Traits::NARROWING, ty.lanes() > source.lanes());
     }
     traits.set(Traits::POINTERS, ty.is_vector() && ty.is_pointer());
+    traits.set(Traits::ODD_WIDTH, !matches!(ty.int_bits(), None | Some(1 | 8 | 16 | 32 | 64)));
+    traits.set(Traits::FLAGGED, !function.flags(inst).is_empty());
     traits
 }
 
@@ -185,6 +217,18 @@ impl Region {
         traits.set(Traits::REPEATING, repeating);
         traits.set(Traits::INDIRECT, !offset.is_constant());
         traits.set(Traits::MULTI_INDIRECT, by_row);
+        let promise = self.number(function, self.offset + 1).filter(|_| !offset.is_constant());
+        traits.set(Traits::PARENT_WIDTH, promise.is_some_and(|width| width != 0));
+        let parent = i64::from(function.type_of(function.operand(self.inst, 0)).lanes());
+        let bytes = self.part.lane_bits().map(|bits| i64::from(bits / 8));
+        let strays = |(offset, bytes): (i64, i64)| {
+            let [across, down] = [(width - 1) * stride, (lanes / width - 1) * vertical];
+            let corners = [0, across, down, across + down].map(|step| offset / bytes + step);
+            offset % bytes != 0 || corners.iter().any(|corner| !(0..parent).contains(corner))
+        };
+        let start = self.number(function, self.offset).zip(bytes);
+        traits
+            .set(Traits::MALFORMED, width <= 0 || lanes % width != 0 || start.is_some_and(strays));
         let mask = self.writes.then(|| function.operand(self.inst, Self::MASK));
         traits.set(Traits::MASKED, mask.is_some_and(|it| !function.constants.is_all_ones(it)));
         traits
