@@ -1,11 +1,19 @@
 //! Functions, blocks and edges. A phi is a register that each incoming edge writes.
 
+use std::hash::BuildHasher;
+
 use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
 use super::value::Regs;
 use super::{Fault, Label, Lowered, Lowerer, NotModelled, Origin, Primitive, Reg};
-use crate::ir::{Block, Inst, Op, Value};
+use crate::ir::{Block, Carried, Inst, Op, Value};
+use crate::text::FunctionText;
+
+/// What stands for the address of the block that is written so, such as `%exit`.
+pub(super) fn block_address(spelling: &str) -> u64 {
+    foldhash::quality::FixedState::default().hash_one(spelling) >> 32
+}
 
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn function_body(&mut self, routine: u32) -> Lowered<'a, ()> {
@@ -115,6 +123,20 @@ impl<'a> Lowerer<'a, '_> {
                 }
                 cases.sort_unstable_by_key(|case| case.0);
                 self.emit(Primitive::Switch { value, cases, default });
+            }
+            Op::Carried(Carried::IndirectBr, _) => {
+                let (value, default) = (self.reg(operands[0])?, self.label());
+                let text = FunctionText::new(None, function);
+                let arena = self.arena;
+                let cases = arena.alloc_slice_fill_iter(
+                    operands[1..]
+                        .iter()
+                        .map(|&to| (block_address(&text.value(to).to_string()), edge(self, to))),
+                );
+                cases.sort_unstable_by_key(|case| case.0);
+                self.emit(Primitive::Switch { value, cases, default });
+                self.place(default);
+                self.stop(Fault::Undefined, "the address is not that of a listed block");
             }
             Op::Ret => {
                 let value = operands.first().map_or(Ok(Regs::NONE), |&value| self.regs(value))?;

@@ -8,7 +8,7 @@ use super::{
 use crate::ir::{Align, Intrinsic, Name, Type, Value};
 
 /// The predefined registers, by number. They are held as globals of these names.
-static PREDEFINED: [Name; 16] = {
+static PREDEFINED: [Name; 22] = {
     const fn name(text: &'static str) -> Name {
         Name::new_static(text)
     }
@@ -29,6 +29,12 @@ static PREDEFINED: [Name; 16] = {
         name("%sr0"),
         name("%cr0"),
         name("%ce0"),
+        name("%dbg0"),
+        name("%color"),
+        name("%impl_arg_buffer"),
+        name("%local_id_buffer"),
+        name("%msg0"),
+        name("%scratch_location"),
     ]
 };
 

@@ -161,7 +161,8 @@ impl<'a> Search<'a> {
                 in_words(leaf.reg),
                 if param.name.starts_with("__mask") { Role::Mask } else { self.role(leaf.reg) },
             );
-            let style = if leaf.ty.is_pointer() || role.is_address(&mut rng) {
+            let is_pointer = leaf.ty.is_pointer() && role != Role::Surface;
+            let style = if is_pointer || role.is_address(&mut rng) {
                 let first = self.pointer(world, param, leaf, gene.mood, &mut shareable, &mut rng);
                 Style::Counting {
                     first,

@@ -1,7 +1,8 @@
 //! What each value is used for, by following it through the primitives. It is a guess, and only
 //! guides which inputs are tried.
 
-use lanediff_simulator::lower::{LaneMap, LaneOp, Literal, Primitive, Program, Reg, Window};
+use foldhash::HashMap;
+use lanediff_simulator::lower::{LaneMap, LaneOp, Literal, Primitive, Program, Reg, Window, Zone};
 use rand::Rng;
 use rand::rngs::SmallRng;
 
@@ -42,6 +43,11 @@ pub(super) struct Roles {
     pointers: Vec<bool>,
     /// Whether it is known not to: a constant, or the result of an extension or a scaling.
     numbers: Vec<bool>,
+    /// Roughly where it points, if that is into a variable. Code that is not optimized passes
+    /// every value through one.
+    places: Vec<Option<u64>>,
+    /// The role of what is loaded from each such place.
+    contents: HashMap<u64, Role>,
 }
 
 /// How often values are followed round loops and through calls.
@@ -54,15 +60,21 @@ impl Roles {
             uses: vec![Role::Data; rows],
             pointers: vec![false; rows],
             numbers: vec![false; rows],
+            places: vec![None; rows],
+            contents: HashMap::default(),
         };
         for (_, leaf) in program.arguments {
             this.pointers[leaf.reg.row as usize] = leaf.ty.is_pointer();
         }
         for (reg, literal) in program.literals {
-            let is_address = matches!(literal, Literal::Lanes(lanes) if lanes.get(0).bits().and_then(Window::of).is_some());
+            let first =
+                if let Literal::Lanes(lanes) = literal { lanes.get(0).bits() } else { None };
+            let is_address = first.and_then(Window::of).is_some();
             let known = if is_address { &mut this.pointers } else { &mut this.numbers };
             known[reg.row as usize] = true;
+            this.places[reg.row as usize] = first;
         }
+        program.code.iter().for_each(|primitive| this.trace_place(primitive));
         for _ in 0..ROUNDS {
             program.code.iter().for_each(|primitive| this.trace_origin(primitive));
         }
@@ -75,6 +87,30 @@ impl Roles {
 
     pub fn of_register(&self, reg: Reg) -> Role {
         self.uses.get(reg.row as usize).copied().unwrap_or(Role::Data)
+    }
+
+    /// An offset that is not constant counts as none.
+    fn trace_place(&mut self, primitive: &Primitive<'_>) {
+        let of = |reg: Reg| self.places[reg.row as usize];
+        let (dst, place) = match *primitive {
+            Primitive::Allocate { dst, .. } => {
+                (dst, Window { zone: Zone::Stack, index: dst.row }.origin(64))
+            }
+            Primitive::Lanewise { op: LaneOp::Add, dst, args: [a, b, _], .. } => {
+                (dst, of(a).map(|base| base.wrapping_add(of(b).unwrap_or(0))))
+            }
+            Primitive::Lanewise { op: LaneOp::Mul, dst, args: [a, b, _], .. } => {
+                (dst, of(a).zip(of(b)).map(|(a, b)| a.wrapping_mul(b)))
+            }
+            Primitive::Lanewise { op: LaneOp::SExt, dst, args: [src, ..], .. }
+            | Primitive::InBounds { dst, moved: src, .. } => (dst, of(src)),
+            _ => return,
+        };
+        self.places[dst.row as usize] = place;
+    }
+
+    fn variable_at(&self, address: Reg) -> Option<u64> {
+        self.places[address.row as usize].filter(|&place| Window::of(place).is_some())
     }
 
     fn trace_origin(&mut self, primitive: &Primitive<'_>) {
@@ -143,6 +179,8 @@ impl Roles {
                     );
                 }
             }
+            // Newer front ends pass a surface as a pointer, and cut that down to its index.
+            LaneOp::Resize if role == Role::Surface => self.raise(a, role),
             LaneOp::Select => {
                 self.raise(a, role.min(Role::Condition));
                 self.raise_all(&[b, c], role);
@@ -174,8 +212,18 @@ impl Roles {
                 self.pass_back(dst, &[old, new]);
                 self.trace_map(map);
             }
-            Primitive::Load { address, .. } | Primitive::Store { address, .. } => {
+            Primitive::Load { dst, address, .. } => {
                 self.raise(address, Role::Address);
+                if let Some(place) = self.variable_at(address) {
+                    let role = self.of_register(dst);
+                    let own = self.contents.entry(place).or_insert(role);
+                    *own = role.max(*own);
+                }
+            }
+            Primitive::Store { src, address, .. } => {
+                self.raise(address, Role::Address);
+                let role = self.variable_at(address).and_then(|place| self.contents.get(&place));
+                self.raise(src, role.copied().unwrap_or(Role::Data));
             }
             Primitive::Allocate { count: len, .. }
             | Primitive::CopyBytes { len, .. }

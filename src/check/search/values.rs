@@ -60,7 +60,9 @@ impl Style {
             Self::Counting { first: u64::from(choice & 1), step: 1 << (choice >> 1 & 3) };
         match (mood, role) {
             // Mostly a surface of its own.
-            (Mood::Wild, Role::Surface) if choice & 1 == 0 => small(1, 4),
+            (Mood::Wild, Role::Surface) if choice & 1 == 0 => {
+                Self::Counting { first: u64::from(choice >> 1 & 3) + 1, step: 0 }
+            }
             (_, Role::Surface) => Self::Counting { first: ordinal + 1, step: 1 },
             (Mood::Numbered, Role::Data) => Self::Counting { first: 100 * ordinal + 1, step: 1 },
             (Mood::Numbered, _) => small(1, 1),

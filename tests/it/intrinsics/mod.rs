@@ -19,7 +19,8 @@ fn with_vectors(line: &str) -> String {
     let first = parts.next().unwrap().to_owned();
     parts.fold(first, |text, part| {
         let (inner, rest) = part.split_once(']').unwrap();
-        let Some((ty, lanes)) = inner.split_once(' ').filter(|_| !inner.starts_with('"')) else {
+        let Some((ty, lanes)) = inner.split_once(' ').filter(|_| !inner.starts_with(['"', ' ']))
+        else {
             return format!("{text}[{part}");
         };
         let lanes: Vec<_> = lanes.split(' ').map(|lane| format!("{ty} {lane}")).collect();
@@ -30,6 +31,9 @@ fn with_vectors(line: &str) -> String {
 /// The declaration that a line needs, if it is a call.
 fn declaration(line: &str) -> Option<String> {
     let (head, rest) = line.split_once("call ")?.1.split_once('(')?;
+    if let Some((params, callee)) = rest.split_once("...) ") {
+        return Some(format!("declare {head}{}({params}...)\n", callee.split_once('(')?.0));
+    }
     let mut depth = 0;
     let arguments = rest.split_once(')')?.0.split(|c| {
         depth += i32::from(c == '<') - i32::from(c == '>');

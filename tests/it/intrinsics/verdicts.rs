@@ -204,3 +204,28 @@ fn a_fast_masked_load_reads_past_the_last_active_lane() {
     assert!(!differs(&before, "--target=sse4-i32x4"));
     assert!(!differs(&before, "--target=avx2-i32x4 --opt=fast-masked-vload"));
 }
+
+#[test]
+fn a_value_keeps_its_use_through_a_variable_and_a_cast() {
+    let body = "%slots = alloca { i64, i64 };%second = getelementptr { i64, i64 }, ptr %slots, i32 0, i32 1;\
+        %index = ptrtoint ptr %surface to i64;store i64 %index, ptr %slots;store i64 %a, ptr %second;\
+        %wide = load i64, ptr %slots;%s = trunc i64 %wide to i32;%address = load i64, ptr %second;\
+        %v = call <4 x i32> @llvm.genx.svm.block.ld(i64 %address);\
+        call void @llvm.genx.oword.st(i32 %s, i32 0, <4 x i32> %v);ret void";
+    expect("void (ptr %surface, i64 %a)", body, "ret void", &["differs: what surface"]);
+}
+
+#[test]
+fn a_switch_may_become_a_jump_table() {
+    let around = |jump: &str| format!("%i = and i8 %x, 1;{jump};even:;ret i8 4;odd:;ret i8 7");
+    let table = |labels: [&str; 2]| {
+        let [a, b] = labels.map(|it| format!("ptr blockaddress(@f, %{it})"));
+        around(&format!(
+            "%to = call ptr (i8, ...) @llvm.genx.jump.table(i8 %i, {a}, {b});\
+             indirectbr ptr %to, [ label %odd, label %even ]"
+        ))
+    };
+    let switch = around("switch i8 %i, label %odd [ i8 0, label %even ]");
+    expect("i8 (i8 %x)", &switch, &table(["even", "odd"]), &["agrees"]);
+    expect("i8 (i8 %x)", &switch, &table(["odd", "even"]), &["differs"]);
+}

@@ -2,9 +2,10 @@
 
 use super::table::{Family, plain, row};
 use super::{MISTYPED, Meant, NamedCall, covered};
-use crate::ir::{Inst, Template};
+use crate::ir::{ConstantKind, Inst, Template, Value};
+use crate::lower::control::block_address;
 use crate::lower::value::Regs;
-use crate::lower::{ExternalKind, Fault, LaneOp, Lowerer, NotModelled, Primitive};
+use crate::lower::{ExternalKind, Fault, LaneMap, LaneOp, Lowerer, NotModelled, Primitive, Reg};
 
 pub(super) const FAMILY: Family = Family {
     title: "Markers and hints",
@@ -19,6 +20,11 @@ pub(super) const FAMILY: Family = Family {
         row("genx.output", "Its arguments are observed.", |l, c| {
             l.external("llvm.genx.output", ExternalKind::Output, c.ty, c.arguments)
         }),
+        row(
+            "{genx,vc.internal}.jump.table",
+            "Label number `a` of the rest, for an `indirectbr`.",
+            |l, c| l.jump_table(c),
+        ),
         row("genx.gaddr", "`ptrtoint`.", |l, c| {
             let pointer = l.argument(c, 0)?;
             Ok(l.resize(pointer, l.shape(c.ty)?.bits).into())
@@ -64,11 +70,28 @@ fn unknown_function<'a>(lowerer: &mut Lowerer<'a, '_>, call: NamedCall<'a>) -> M
 const FALSE_ASSUMPTION: &str = "an assumption is false";
 
 impl<'a> Lowerer<'a, '_> {
-    fn assume(&mut self, condition: crate::ir::Value) -> Meant<'a> {
+    fn assume(&mut self, condition: Value) -> Meant<'a> {
         let condition = self.reg(condition)?;
         let condition = self.resize(condition, 1);
         self.require(condition, Fault::Undefined, FALSE_ASSUMPTION);
         Ok(Regs::NONE)
+    }
+
+    fn jump_table(&mut self, call: NamedCall<'a>) -> Meant<'a> {
+        let (index, shape) = (self.argument(call, 0)?, self.shape(call.ty)?);
+        let address = |&label: &Value| match self.constants.kind(label) {
+            Some(ConstantKind::Other(text)) => {
+                let operands = text.strip_prefix("blockaddress(")?.strip_suffix(')')?;
+                Some(block_address(operands.rsplit_once(',')?.1.trim()))
+            }
+            _ => None,
+        };
+        let labels: Vec<u64> =
+            call.arguments[1..].iter().map(address).collect::<Option<_>>().ok_or(MISTYPED)?;
+        covered(!labels.is_empty() && index.lanes == 1 && index.bits <= 64 && shape.bits >= 32)?;
+        let table =
+            self.table(Reg { lanes: labels.len() as u32, ..shape }, |at| labels[at as usize]);
+        Ok(self.read(table, 1, LaneMap::Indexed(self.arena.alloc(index))).into())
     }
 
     /// A call with operand bundles, of which only `llvm.assume` is known. LLVM makes these itself.
