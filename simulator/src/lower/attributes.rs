@@ -2,7 +2,7 @@
 
 use super::value::Regs;
 use super::{LaneOp, Lowered, Lowerer, Primitive, Reg};
-use crate::ir::{Align, Annotations, Attribute, FloatKind, Metadata, Type};
+use crate::ir::{Align, Annotations, Attribute, Constants, FloatKind, Metadata, Type};
 
 impl<'a> Lowerer<'a, '_> {
     /// A parameter, argument or result, subject to its attributes.
@@ -139,13 +139,21 @@ impl<'a> Lowerer<'a, '_> {
         result
     }
 
-    /// The integers in a metadata tuple.
-    fn numbers(&self, node: &Metadata) -> Vec<u64> {
+    /// The operands of a metadata tuple, and the pool that holds their constants.
+    pub(super) fn tuple<'n>(&self, node: &'n Metadata) -> (&'n [Metadata], &'a Constants)
+    where
+        'a: 'n,
+    {
         let (node, constants) = match node {
             Metadata::Node(number) => (self.module.metadata.get(number), &self.module.constants),
             inline => (Some(inline), self.constants),
         };
-        let Some(Metadata::Tuple { operands, .. }) = node else { return Vec::new() };
+        (if let Some(Metadata::Tuple { operands, .. }) = node { operands } else { &[] }, constants)
+    }
+
+    /// The integers in a metadata tuple.
+    fn numbers(&self, node: &Metadata) -> Vec<u64> {
+        let (operands, constants) = self.tuple(node);
         let number = |operand: &Metadata| match operand {
             Metadata::Value(value) => constants.as_int(*value).map(|number| number as u64),
             _ => None,

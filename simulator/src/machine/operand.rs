@@ -139,11 +139,21 @@ fn has_literal_arguments(function: &Function, call: Inst) -> bool {
     }
 }
 
+fn is_message(callee: &str) -> bool {
+    const STARTS: [&str; 8] =
+        ["oword", "media", "gather", "scatter", "svm", "dword", "typed", "raw"];
+    let stem = callee.strip_prefix(Intrinsic::PREFIX);
+    stem.is_some_and(|stem| STARTS.iter().any(|start| stem.starts_with(start)))
+}
+
 /// Whether the operand is copied to a register of its own, by as many moves as that takes.
 fn is_copied_in_pieces(function: &Function, at: Use) -> bool {
     match function.op(at.user) {
         Op::Intrinsic(Intrinsic::WrRegion | Intrinsic::WrConstRegion) => at.index == 0,
-        Op::Call => function.callee_name(at.user).is_none_or(|name| !name.starts_with("llvm.")),
+        // A message's payload too, which Intel's compiler loads only once it assigns categories.
+        Op::Call => function
+            .callee_name(at.user)
+            .is_none_or(|name| !name.starts_with("llvm.") || is_message(name)),
         _ => false,
     }
 }

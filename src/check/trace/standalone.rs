@@ -14,8 +14,8 @@ pub(super) const NOT_SHOWN: &str = "\"not-in-the-dump\"";
 /// An attribute of a function whose accesses claim not to overlap.
 pub(super) const CLAIMS_NO_OVERLAP: &str = "\"accesses-do-not-overlap\"";
 
-/// The attachments that narrow a value to what their operands say.
-const BOUNDS: [&str; 2] = ["range", "align"];
+/// The attachments that narrow a value, or an access, to what their operands say.
+const BOUNDS: [&str; 3] = ["range", "align", "SVMBlockType"];
 /// Those that need no operands.
 const FLAGS: [&str; 2] = ["nonnull", "noundef"];
 

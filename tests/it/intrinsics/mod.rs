@@ -1,5 +1,6 @@
-//! The intrinsics that are known by name: against lanes worked out by hand, and against `lli`.
+//! The named intrinsics, against lanes worked out by hand, `lli` and Intel's compiler.
 
+mod against_igc;
 mod against_lli;
 mod arithmetic;
 mod messages;
@@ -7,11 +8,15 @@ mod verdicts;
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use lanediff::check::{Execution, Input, Rules, RunError, run};
+use lanediff::check::{CheckOptions, Checker, Execution, Input, Rules, RunError, Verdict, run};
 use lanediff::ir::Module;
 use lanediff_simulator::lower::intrinsics_manual;
 use lanediff_simulator::text::read;
+use rand::rngs::SmallRng;
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
 
 /// Spells out each `[i32 1 2]` as `<2 x i32> <i32 1, i32 2>`.
 fn with_vectors(line: &str) -> String {
@@ -57,11 +62,15 @@ fn source(definitions: &str) -> String {
 }
 
 /// `signature` is `RESULT (PARAMETERS)`.
-#[track_caller]
-fn kernel(signature: &str, body: &str) -> Module {
+fn try_kernel(signature: &str, body: &str) -> Result<Module, String> {
     let (result, params) = signature.split_once(" (").unwrap();
     let text = source(&format!("define {result} @f({params} {{;{body};}};!0 = !{{i16 undef}}"));
-    read("test.ll", text.as_bytes()).unwrap_or_else(|error| panic!("{error}"))
+    read("test.ll", text.as_bytes()).map_err(|error| error.to_string())
+}
+
+#[track_caller]
+fn kernel(signature: &str, body: &str) -> Module {
+    try_kernel(signature, body).unwrap_or_else(|error| panic!("{error}"))
 }
 
 fn execute(module: &Module, input: &str) -> Result<Execution, RunError> {
@@ -69,10 +78,9 @@ fn execute(module: &Module, input: &str) -> Result<Execution, RunError> {
     run(module, "f", &input, Rules::default(), None, None)
 }
 
-/// What one call, written `TYPE NAME(ARGUMENTS)`, gives and stores. It may use a pointer `%p`, which
-/// is `%address` as an integer.
-#[track_caller]
-fn outcome(call: &str, memory: &str) -> String {
+/// A function that makes one call, written `TYPE NAME(ARGUMENTS)`. That may use a pointer `%p`,
+/// which is `%address` as an integer, and with the one 16 bytes on is `%pair`.
+fn caller(call: &str) -> Result<Module, String> {
     let (head, arguments) = call.split_once('(').unwrap();
     let (ty, name) = head.rsplit_once(' ').unwrap();
     let call = format!("call {ty} @llvm.{name}({arguments}");
@@ -84,7 +92,42 @@ fn outcome(call: &str, memory: &str) -> String {
         %first = insertelement <2 x i64> undef, i64 %address, i32 0;\
         %same = shufflevector <2 x i64> %first, <2 x i64> undef, [i32 0 0];\
         %pair = add <2 x i64> %same, <i64 0, i64 16>";
-    let module = kernel(&format!("{ty} (ptr %p)"), &format!("{spread};{rest}"));
+    try_kernel(&format!("{ty} (ptr %p)"), &format!("{spread};{rest}"))
+}
+
+/// With any number or type changed, a call must still run without a panic, and agree with itself.
+fn assert_survives_mutation(call: &str, rng: &mut SmallRng) {
+    const NUMBERS: [&str; 9] = ["0", "1", "2", "3", "8", "127", "-1", "-128", "undef"];
+    const TYPES: [&str; 9] =
+        ["i1", "i8", "i16", "i24", "i32", "i64", "i128", "double", "<3 x i32>"];
+    let is_separator = |c: char| " ,()[]>".contains(c);
+    let words: Vec<_> = call.split_inclusive(is_separator).collect();
+    for _ in 0..40 {
+        let old = words.choose(rng).unwrap().trim_end_matches(is_separator);
+        let is_type = TYPES.contains(&old) || old == "float";
+        if !is_type && old.parse::<i64>().is_err() {
+            continue;
+        }
+        let (new, everywhere) =
+            (if is_type { TYPES } else { NUMBERS }.choose(rng).copied(), rng.random());
+        let changed = words.iter().map(|&word| {
+            let changes =
+                word.trim_end_matches(is_separator) == old && (everywhere || rng.random());
+            if changes { word.replacen(old, new.unwrap(), 1) } else { word.into() }
+        });
+        let changed: String = changed.collect();
+        let Ok(module) = caller(&changed) else { continue };
+        let options = CheckOptions { inputs: 2, ..CheckOptions::default() };
+        let check = || Checker::default().check(&module, &module, &options).functions.remove(0);
+        let outcome = catch_unwind(AssertUnwindSafe(check)).expect(&changed);
+        assert!(!matches!(outcome.verdict, Verdict::Differs(_)), "{changed}: {outcome:?}");
+    }
+}
+
+/// What one call gives and stores.
+#[track_caller]
+fn outcome(call: &str, memory: &str) -> String {
+    let module = caller(call).unwrap_or_else(|error| panic!("{error}"));
     match execute(&module, &format!(r#"{{"arguments": ["buf0"] {memory}}}"#)) {
         Ok(Execution { result, calls, memory, .. }) => {
             assert!(calls.is_empty(), "{call} is not modelled");
@@ -99,8 +142,10 @@ fn outcome(call: &str, memory: &str) -> String {
 /// Each line is `CALL => OUTCOME`.
 #[track_caller]
 fn assert_outcomes(memory: &str, lines: &str) {
+    let mut rng = SmallRng::seed_from_u64(3);
     let wrong = lines.lines().filter(|line| !line.trim().is_empty()).filter_map(|line| {
         let (call, expected) = line.trim().split_once(" => ").unwrap();
+        assert_survives_mutation(call, &mut rng);
         let found = outcome(call, memory);
         (found != expected).then(|| format!("{call}\n    gives {found}\n    not   {expected}"))
     });

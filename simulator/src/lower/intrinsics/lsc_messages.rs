@@ -32,6 +32,7 @@ pub(super) const FAMILY: Family = Family {
         row("vc.internal.lsc.prefetch{,.quad}.{ugm,bti,bss,surf}", "Nothing.", |_, _| {
             Ok(Regs::NONE)
         }),
+        row("vc.internal.lsc.prefetch.quad.tgm{,.bss,.surf}", "Nothing.", |_, _| Ok(Regs::NONE)),
         row("genx.lsc.prefetch.{stateless,bti,slm,bindless}", "Nothing.", |_, _| Ok(Regs::NONE)),
     ],
 };

@@ -113,14 +113,10 @@ impl<'a> Lowerer<'a, '_> {
         let attached = self.function.annotations(call.inst).map_or(&[][..], |it| &it.metadata);
         let ty = match attached.iter().find(|(name, _)| name == "SVMBlockType") {
             None => Some(self.type_of(data)),
-            Some((_, Metadata::Node(node))) => match self.module.metadata.get(node) {
-                Some(Metadata::Tuple { operands, .. }) => match operands[..] {
-                    [Metadata::Value(value)] => self.module.constants.type_of(value),
-                    _ => None,
-                },
+            Some((_, node)) => match self.tuple(node) {
+                ([Metadata::Value(value)], constants) => constants.type_of(*value),
                 _ => None,
             },
-            Some(_) => None,
         };
         Ok(self.shape(ty.ok_or(OTHER_FORM)?)?.bits / 8)
     }
