@@ -52,6 +52,13 @@ impl<'k> Progress<'k> {
         let (current, trial) = (Some(Cow::Borrowed(kernel)), Trial::default());
         Self { kernel, options, current, spare: None, alone: true, trial }
     }
+
+    fn finish(mut self) -> Trial {
+        if let Some(Cow::Owned(output)) = self.current {
+            self.trial.output = Some(output);
+        }
+        self.trial
+    }
 }
 
 impl<'s> Runner<'s> {
@@ -151,8 +158,8 @@ impl<'s> Runner<'s> {
     pub(super) fn alone(&mut self, job: Job<'_>) -> Trial {
         let mut one = [Progress::new(job)];
         self.run_steps(&mut one, true);
-        let [Progress { trial, .. }] = one;
-        trial
+        let [one] = one;
+        one.finish()
     }
 
     fn together(&mut self, jobs: &[Job<'_>], confirm: bool) -> Vec<Trial> {
@@ -160,7 +167,7 @@ impl<'s> Runner<'s> {
         self.run_steps(&mut all, false);
         let settle = |it: Progress<'_>| match it.current {
             None if confirm && !it.alone => self.alone((it.kernel, it.options)),
-            _ => it.trial,
+            _ => it.finish(),
         };
         all.into_iter().map(settle).collect()
     }

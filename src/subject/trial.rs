@@ -11,6 +11,8 @@ pub struct Trial {
     pub changed: bool,
     /// Each function's worst verdict over the passes, with the fewest inputs that any compared.
     pub outcome: Outcome,
+    /// What the last pass left, if none was wrong or refused, and any touched the kernel.
+    pub output: Option<Module>,
     /// The first pass that is wrong, if one is.
     pub fault: Option<Box<Fault>>,
     /// How the subject did on a kernel that its baseline gets wrong.

@@ -14,23 +14,23 @@ const ADD: &str = "define <2 x i32> @f(<2 x i32> %a, i32 %b) {
 ";
 
 /// A folder with a few modules, in which commands run.
-struct Folder(TempDir);
+pub struct Folder(TempDir);
 
 #[derive(Debug)]
-struct Ran {
-    code: i32,
-    out: String,
-    errors: String,
+pub struct Ran {
+    pub code: i32,
+    pub out: String,
+    pub errors: String,
 }
 
 impl Ran {
-    fn json(&self) -> Value {
+    pub fn json(&self) -> Value {
         serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{self:?}"))
     }
 }
 
 impl Folder {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let folder = tempdir().unwrap();
         for (name, text) in [
             ("add.ll", ADD.to_owned()),
@@ -63,7 +63,7 @@ impl Folder {
         Ran { code: output.status.code().unwrap(), out, errors }
     }
 
-    fn run(&self, line: &str) -> Ran {
+    pub fn run(&self, line: &str) -> Ran {
         self.feed(line, "")
     }
 }

@@ -2,12 +2,14 @@
 
 mod cli;
 mod constants;
+mod igc;
 mod intrinsics;
 mod lli;
 mod llvm_tools;
 mod memops;
 #[cfg(unix)]
 mod nightly;
+mod outside;
 mod reduce;
 mod refinement;
 mod text;

@@ -11,7 +11,7 @@ mod split;
 
 use std::process::Command;
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::outside::{Compiler, read_output, time_limit};
 use super::process::{self, Ending, Finished, Limits};
@@ -39,6 +39,7 @@ define i32 @probe(ptr %p, i32 %x) {
   %r = zext i1 %c to i32
   ret i32 %r
 }";
+const PLAIN_PROBE: &str = "define void @probe() { ret void }";
 
 /// A command to test, for [`super::Subject::external`].
 #[derive(Clone, Debug)]
@@ -73,18 +74,17 @@ impl External {
         if options.command.trim().is_empty() {
             return Err(SubjectError("the command is empty".into()));
         }
-        let probe = text::parse(PROBE).expect("a valid module");
-        let dialect = options.dialect.unwrap_or(Dialect::AsWritten);
-        let mut external = Self { options: options.clone(), dialect, pace: Mutex::default() };
-        let mut objection = external.objection(&probe)?;
+        // The dialect is the user's word, so with one it is enough that the command reads anything.
+        let (probe, dialect) =
+            options.dialect.map_or((PROBE, Dialect::AsWritten), |it| (PLAIN_PROBE, it));
+        let probe = text::parse(probe).expect("a valid module");
+        let pace = Mutex::new(Pace::new(Duration::ZERO));
+        let mut external = Self { options: options.clone(), dialect, pace };
+        let (start, mut objection) = (Instant::now(), external.objection(&probe)?);
+        external.pace = Mutex::new(Pace::new(start.elapsed()));
         if objection.is_some() && options.dialect.is_none() {
             external.dialect = Dialect::Typed;
             objection = external.objection(&probe)?;
-        } else if objection.is_some() {
-            // The dialect is the user's word, so it is enough that the command reads anything.
-            objection = external.objection(
-                &text::parse("define void @probe() { ret void }").expect("a valid module"),
-            )?;
         }
         objection.map_or(Ok(external), |why| {
             let command = &options.command;

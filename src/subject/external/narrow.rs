@@ -22,25 +22,37 @@ const LEAST_WAIT: Duration = Duration::from_millis(500);
 const FIRST_WAIT: Duration = Duration::from_secs(3);
 
 /// How the command has fared lately. It decides how kernels are grouped, and never a result.
-#[derive(Default)]
 pub(super) struct Pace {
     /// Kernels compiled, and how many of them made the command fail. Both fade.
     kernels: f64,
     failures: f64,
     /// The time and the number of kernels of the last shared module that went well.
     last: Option<(Duration, usize)>,
+    /// The time that it takes on a trivial module.
+    start_up: Duration,
 }
 
 impl Pace {
-    fn count(&mut self, kernels: usize, failures: usize) {
-        let fade = (1.0 - 1.0 / (4 * BATCH) as f64).powi(kernels as i32);
-        self.kernels = self.kernels * fade + kernels as f64;
-        self.failures = self.failures * fade + failures as f64;
+    pub fn new(start_up: Duration) -> Self {
+        Self { kernels: 0.0, failures: 0.0, last: None, start_up }
     }
 
-    /// So many kernels that about half of all modules go well.
+    fn count(&mut self, kernels: usize, failures: usize) {
+        // By the run, so that a reduction, in which many fail, is soon forgotten.
+        const FADE: f64 = 0.85;
+        self.kernels = self.kernels * FADE + kernels as f64;
+        self.failures = self.failures * FADE + failures as f64;
+    }
+
+    /// So many kernels that about half of all modules go well; or fewer, if compiling them again
+    /// after a failure would cost more than the start-ups that they save.
     fn group_size(&self) -> usize {
-        ((0.7 * (self.kernels + 1.0) / self.failures) as usize).clamp(1, BATCH)
+        let spacing = (self.kernels + 1.0) / self.failures;
+        let start_up_in_kernels = self.last.map_or(f64::INFINITY, |(time, count)| {
+            self.start_up.div_duration_f64(time) * count as f64
+        });
+        let size = (0.7 * spacing).min((start_up_in_kernels * spacing / 2.0).sqrt());
+        (size as usize).clamp(1, BATCH)
     }
 
     fn wait(&self, kernels: usize) -> Duration {
