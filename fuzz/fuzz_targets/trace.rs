@@ -9,7 +9,7 @@ libfuzzer_sys::fuzz_target!(|log: &[u8]| {
     let options = CheckOptions { inputs: 2, steps: 1000, ..CheckOptions::default() };
     let mut checker = Checker::default();
     let mut follower = Follower::new(&mut checker, &options, false);
-    Dumps::new(log).map_while(Result::ok).for_each(|dump| follower.take(dump, &"log".into()));
+    _ = follower.read(Dumps::new(log), "log");
     let trace = follower.finish();
     _ = (TraceReport(&trace).to_string(), TraceReport(&trace).json());
 });

@@ -55,14 +55,19 @@ impl Check {
     }
 }
 
-pub(super) fn read_kernel(path: &Path, options: &CheckOptions) -> Result<Module> {
+pub(super) fn read_kernel(
+    path: &Path,
+    subject: Option<&Subject<'_>>,
+    options: &CheckOptions,
+) -> Result<Module> {
     let module = io::read_module(path)?;
-    validate(options, &module, &io::label(path))?;
+    let input = options.input.clone().filter(|_| !subject.is_some_and(Subject::is_pipeline));
+    validate(&CheckOptions { input, ..options.clone() }, &module, &io::label(path))?;
     Ok(module)
 }
 
 fn pair(before: &Path, after: &Path, machine: bool, options: &CheckOptions) -> Result<CheckReport> {
-    let (before, label) = (read_kernel(before, options)?, io::label(after));
+    let (before, label) = (read_kernel(before, None, options)?, io::label(after));
     let outcome = compare(&before, (&label, &io::read_bytes(after)?), machine, options);
     let mut report = CheckReport::default();
     report.add(&label, None, outcome);
@@ -97,7 +102,7 @@ fn kernels(
     subject.supports(options.rules.target)?;
     let (mut runner, mut report) = (Runner::new(subject), CheckReport::default());
     for path in files {
-        match read_kernel(path, options) {
+        match read_kernel(path, Some(subject), options) {
             Ok(kernel) => {
                 let trial = runner.test(&kernel, options);
                 runner.trouble().cloned().map_or(Ok(()), Err)?;

@@ -43,7 +43,7 @@ impl Reduce {
         let subject = self.subject.or_all(session)?.on_machine(self.search.strictness.machine);
         let options = self.search.options()?;
         subject.supports(options.rules.target)?;
-        let kernel = read_kernel(&self.file, &options)?;
+        let kernel = read_kernel(&self.file, Some(&subject), &options)?;
         let trial = Runner::new(&subject).test(&kernel, &options);
         let Some((fault, (_, difference))) = trial.fault.as_ref().zip(trial.difference()) else {
             let why = trial.inconclusive().map(|it| format!(" (inconclusive: {it})"));

@@ -64,7 +64,7 @@ pub(super) struct Run {
 impl Run {
     pub fn run(self, session: &Session<'_>) -> Result<Overall> {
         let mut options = CheckOptions { function: self.function, ..self.target.check_options() };
-        let module = read_kernel(&self.file, &options)?;
+        let module = read_kernel(&self.file, None, &options)?;
         if self.machine {
             options.rules.machine = machine_rules(&module, options.rules.target);
         }

@@ -9,7 +9,7 @@ use clap::{ArgGroup, Args};
 use super::Session;
 use super::options::duration;
 use crate::passes::BUILT_IN;
-use crate::subject::{ExternalOptions, IgcOptions, Subject, TIMEOUT, igc};
+use crate::subject::{ExternalOptions, IgcOptions, PipelineOptions, Subject, TIMEOUT, igc};
 use crate::text::Dialect;
 
 /// What is under test.
@@ -23,6 +23,11 @@ pub(super) struct SubjectArgs {
     /// Passes of Intel's compiler, from its installed library, such as GenXRegionCollapsing
     #[arg(long, group = "subject", value_name = "PASS[,PASS…]")]
     igc: Option<String>,
+
+    /// The whole of Intel's compiler, through ocloc, checked after every pass
+    #[arg(long, group = "subject", value_name = "OCLOC_OPTIONS", num_args = 0..=1,
+          require_equals = true, default_missing_value = "")]
+    igc_pipeline: Option<String>,
 
     /// A shell command that reads a module on standard input and prints one
     #[arg(long, group = "subject", value_name = "COMMAND")]
@@ -63,6 +68,10 @@ impl SubjectArgs {
         let subject = match self {
             Self { pass: Some(list), .. } => Subject::named(list, session.catalog)?,
             Self { igc: Some(list), .. } => self.igc(list, self.igc_lib.clone())?,
+            Self { igc_pipeline: Some(flags), timeout, .. } => {
+                let (flags, library) = (flags.clone(), self.igc_lib.clone());
+                Subject::igc_pipeline(&PipelineOptions { flags, library, timeout: *timeout })?
+            }
             Self { external: Some(command), .. } => self.command(command, self.acts_as.clone())?,
             _ => return Ok(None),
         };

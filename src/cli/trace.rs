@@ -1,9 +1,8 @@
 //! `lanediff trace`.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, stdin};
+use std::io::{BufReader, stdin};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
@@ -63,11 +62,8 @@ impl Trace {
         if let Some(start) = &self.start {
             follower.start_from(io::read_module(start)?.to_string());
         }
-        if self.log.is_dir() {
-            read_folder(&self.log, &mut follower)?;
-        } else {
-            follow(&self.log, Dumps::new, &mut follower)?;
-        }
+        read(&self.log, &mut follower)
+            .with_context(|| format!("cannot read {}", io::label(&self.log)))?;
         let trace = follower.finish();
         validate(&trace, &options, &io::label(&self.log))?;
 
@@ -91,43 +87,16 @@ impl Trace {
     }
 }
 
-type Log = Box<dyn BufRead>;
-
-fn follow(
-    path: &Path,
-    dumps: impl FnOnce(Log) -> Dumps<Log>,
-    follower: &mut Follower<'_>,
-) -> Result<()> {
-    let file: Arc<str> = io::label(path).into();
-    let unreadable = || format!("cannot read {file}");
-    let log: Log = if io::is_standard_stream(path) {
-        Box::new(stdin().lock())
+fn read(path: &Path, follower: &mut Follower<'_>) -> Result<()> {
+    let name = io::label(path);
+    if io::is_standard_stream(path) {
+        follower.read(Dumps::new(stdin().lock()), &name)?;
+    } else if path.is_dir() {
+        for file in DumpFile::list(path)? {
+            follower.read_file(&file).with_context(|| file.path.display().to_string())?;
+        }
     } else {
-        Box::new(BufReader::with_capacity(1 << 16, File::open(path).with_context(unreadable)?))
-    };
-    for dump in dumps(log) {
-        follower.take(dump.with_context(unreadable)?, &file);
-    }
-    Ok(())
-}
-
-fn read_folder(folder: &Path, follower: &mut Follower<'_>) -> Result<()> {
-    let entries = folder.read_dir().and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
-    let entries = entries.with_context(|| format!("cannot read {}", folder.display()))?;
-    let mut files: Vec<_> = (entries.iter())
-        .filter_map(|it| Some((DumpFile::named(&it.file_name().to_string_lossy())?, it.path())))
-        .collect();
-    files.sort();
-    if let Some([(_, a), (_, b)]) = files.array_windows().find(|[a, b]| a.0.clashes_with(&b.0)) {
-        bail!("{} and {} have one number: two runs share the folder", a.display(), b.display());
-    }
-    for (index, series) in files.chunk_by(|a, b| a.0.series == b.0.series).enumerate() {
-        if index > 0 {
-            follower.restart();
-        }
-        for (file, path) in series {
-            follow(path, |log| Dumps::under(file.banner(), log), follower)?;
-        }
+        follower.read(Dumps::new(BufReader::with_capacity(1 << 16, File::open(path)?)), &name)?;
     }
     Ok(())
 }

@@ -11,6 +11,7 @@ pub(crate) mod fingerprint;
 pub(crate) mod igc;
 pub(crate) mod outside;
 mod panics;
+mod pipeline;
 pub(crate) mod place;
 pub(crate) mod process;
 mod runner;
@@ -31,6 +32,7 @@ pub(crate) use external::link::link;
 pub use igc::IgcOptions;
 pub use outside::SubjectError;
 pub(crate) use panics::catch;
+pub use pipeline::PipelineOptions;
 pub use runner::{Job, Runner};
 pub use step::Step;
 pub use stop::Stop;
@@ -119,9 +121,13 @@ impl<'p> Subject<'p> {
     }
 
     /// A compiler that names its own passes as it runs.
-    #[allow(dead_code)]
     pub(crate) fn pipeline(pipeline: Arc<dyn Pipeline>) -> Self {
         Self::of([Engine::Pipeline(pipeline)])
+    }
+
+    /// Whether it makes kernels of what it is given, so that an input is one for those.
+    pub fn is_pipeline(&self) -> bool {
+        self.engines().any(|engine| matches!(engine, Engine::Pipeline(_)))
     }
 
     /// With `true`, every machine rule binds from the start, not only from the pass that promises

@@ -72,7 +72,8 @@ pub(crate) trait Pipeline: Send + Sync {
         checker: &mut Checker,
         kernel: &Module,
         options: &CheckOptions,
-    ) -> Result<Trial, SubjectError>;
+        machine: bool,
+    ) -> Result<Trial, Stop>;
 
     fn optimize(&self, kernel: &Module, options: &CheckOptions) -> Result<Module, Stop>;
 }

@@ -202,9 +202,10 @@ impl<'s> Runner<'s> {
                 Engine::Pipeline(pipeline) => {
                     let _waiting = pulse::waiting();
                     for it in &mut *all {
-                        match pipeline.test(&mut self.checker, it.kernel, it.options) {
+                        let machine = self.subject.machine;
+                        match pipeline.test(&mut self.checker, it.kernel, it.options, machine) {
                             Ok(trial) => it.trial = trial,
-                            Err(error) => self.advance(index, it, Stop::from(error).into()),
+                            Err(stop) => self.advance(index, it, stop.into()),
                         }
                     }
                 }

@@ -1,6 +1,8 @@
 //! From a sequence of dumps to steps: which pass each dump shows the work of.
 
+use std::fs::File;
 use std::hash::BuildHasher;
+use std::io::{self, BufRead, BufReader};
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -8,7 +10,7 @@ use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
 use super::compare::Comparer;
-use super::log::{Banner, Dump, Extent, Moment, Unit};
+use super::log::{Banner, Dump, DumpFile, Dumps, Extent, Moment, Unit};
 use super::loops::KnownBlocks;
 use super::snapshot::{Snapshot, Unreadable, names};
 use super::{Place, Trace, known};
@@ -19,6 +21,8 @@ use crate::ir::Name;
 pub struct Follower<'c> {
     comparer: Comparer<'c>,
     reading: Reading,
+    /// The series of the last file of a folder.
+    series: Option<String>,
 }
 
 /// What is remembered of one compilation's text.
@@ -52,7 +56,11 @@ fn source(dump: &Dump) -> Option<&str> {
 impl<'c> Follower<'c> {
     /// With `machine`, every machine rule binds from the start, where the input obeys it.
     pub fn new(checker: &'c mut Checker, options: &CheckOptions, machine: bool) -> Self {
-        Self { comparer: Comparer::new(checker, options, machine), reading: Reading::default() }
+        Self {
+            comparer: Comparer::new(checker, options, machine),
+            reading: Reading::default(),
+            series: None,
+        }
     }
 
     /// What has been found so far.
@@ -66,14 +74,28 @@ impl<'c> Follower<'c> {
         self.see_module(Dump { banner, line: 0, extent: Extent::Module, text: module });
     }
 
+    /// Takes each dump of a log, which goes by this name.
+    pub fn read(&mut self, dumps: Dumps<impl BufRead>, name: &str) -> io::Result<()> {
+        let name = name.into();
+        dumps.into_iter().try_for_each(|dump| dump.map(|dump| self.take(dump, &name)))
+    }
+
+    /// Takes the next file of a folder.
+    pub fn read_file(&mut self, file: &DumpFile) -> io::Result<()> {
+        if self.series.replace(file.series.clone()).is_some_and(|last| last != file.series) {
+            self.restart();
+        }
+        let content = BufReader::new(File::open(&file.path)?);
+        self.read(Dumps::under(file.banner(), content), &file.path.to_string_lossy())
+    }
+
     /// The dumps that follow are of another compilation.
-    pub fn restart(&mut self) {
+    fn restart(&mut self) {
         self.comparer.restart();
         self.reading = Reading::default();
     }
 
-    /// Takes the next dump, which comes from a file of this name.
-    pub fn take(&mut self, dump: Dump, file: &Arc<str>) {
+    fn take(&mut self, dump: Dump, file: &Arc<str>) {
         if dump.extent == Extent::MachineCode {
             return;
         }

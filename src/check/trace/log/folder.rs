@@ -7,6 +7,9 @@
 //! | LLVM | `9-9362391256fe0ca4-function-02d7c1b375bc6a38-SROAPass-after.ll` |
 //! | ISPC | `ir_211_ImproveMemoryOps.ll` |
 
+use std::io;
+use std::path::{Path, PathBuf};
+
 use super::{Banner, Moment};
 
 /// A file of a folder of dumps. They sort in the order in which they were made.
@@ -18,11 +21,28 @@ pub struct DumpFile {
     /// LLVM gives one number to the dumps before and after a pass.
     is_after: bool,
     pass: String,
+    /// Where it is.
+    pub path: PathBuf,
 }
 
 impl DumpFile {
+    /// The dumps in a folder, in order. Other files are ignored.
+    pub fn list(folder: &Path) -> io::Result<Vec<Self>> {
+        let paths = folder.read_dir()?.map(|entry| entry.map(|entry| entry.path()));
+        let paths = paths.collect::<io::Result<Vec<_>>>()?;
+        let mut files: Vec<Self> = paths.iter().filter_map(|path| Self::at(path)).collect();
+        files.sort();
+        let slot = |file: &Self| (file.series.clone(), file.number, file.is_after);
+        if let Some([a, b]) = files.array_windows().find(|[a, b]| slot(a) == slot(b)) {
+            let (a, b) = (a.path.display(), b.path.display());
+            return Err(io::Error::other(format!("{a} and {b} come from different runs")));
+        }
+        Ok(files)
+    }
+
     /// What a file's name says; none if it is not that of a numbered dump.
-    pub fn named(name: &str) -> Option<Self> {
+    fn at(path: &Path) -> Option<Self> {
+        let name = path.file_name()?.to_string_lossy();
         let stem = name.strip_suffix(".ll")?;
         let mut rest = stem;
         let (series, number) = loop {
@@ -42,17 +62,16 @@ impl DumpFile {
         });
         let before = rest.split_once("_before_");
         let pass = before.or(rest.split_once("_after_")).map_or(&rest[1..], |(_, pass)| pass);
+        // The vector compiler ends a name with how often the pass has run.
+        let counted = pass.rsplit_once('_').filter(|(_, run)| run.parse::<u32>().is_ok());
+        let pass = counted.filter(|_| series.is_empty()).map_or(pass, |(pass, _)| pass);
         Some(Self {
             series: module.unwrap_or(series).to_owned(),
             number,
             is_after: before.is_none() && !rest.ends_with("-before"),
             pass: if pass.is_empty() { stem } else { pass }.to_owned(),
+            path: path.to_owned(),
         })
-    }
-
-    /// Whether both claim one place, as when two runs have written to one folder.
-    pub fn clashes_with(&self, other: &Self) -> bool {
-        (&self.series, self.number, self.is_after) == (&other.series, other.number, other.is_after)
     }
 
     /// What stands in for a banner, if the file has none.
