@@ -146,14 +146,14 @@ impl Input {
         Self { arguments, ..Self::default() }
     }
 
-    /// Gives the content of one surface to another binding-table index, as Intel's compiler does
-    /// when it assigns them.
-    pub fn move_surface(&mut self, from: u32, to: u32) {
-        if let (Ok(from), Ok(to)) = (u8::try_from(from), u8::try_from(to))
-            && let Some(content) = self.surfaces.remove(&from)
-        {
-            self.surfaces.insert(to, content);
-        }
+    /// Gives the content of some surfaces to other binding-table indices, all at once, as Intel's
+    /// compiler does when it assigns them.
+    pub(super) fn move_surfaces(&mut self, moves: &[(u8, u8)]) {
+        let moved =
+            moves.iter().filter_map(|(from, to)| Some((*to, self.surfaces.get(from)?.clone())));
+        let moved: Vec<_> = moved.collect();
+        self.surfaces.retain(|index, _| moves.iter().all(|(from, _)| from != index));
+        self.surfaces.extend(moved);
     }
 
     /// Describes a world on which these programs have run.

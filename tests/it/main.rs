@@ -13,3 +13,4 @@ mod outside;
 mod reduce;
 mod refinement;
 mod text;
+mod trace;

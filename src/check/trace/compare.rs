@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::excerpt::{Names, excerpt, named_in, reached, reaching};
-use super::interface::Parameters;
+use super::interface::{Parameters, rebind};
 use super::pair::{Pair, Terms};
 use super::snapshot::{Change, Changes, Snapshot, Unreadable};
 use super::unseen::Unseen;
@@ -308,7 +308,7 @@ impl<'c> Comparer<'c> {
         let is_code = inside.iter().any(|(_, change)| **change == Change::Code);
         let steps = self.or_undumped(self.run.unseen.suspects(inside.iter().map(|it| it.0)));
 
-        let Compilation { snapshot: old, unseen, options, explicit, .. } = &self.run;
+        let Compilation { snapshot: old, unseen, options, explicit, .. } = &mut self.run;
         let name = &pair.name;
         let bound = new.and_then(|new| new.kernels.get(name)).map_or(&[][..], |bound| bound);
         let parameters = old.kernels.get(name).map(|earlier| Parameters {
@@ -323,6 +323,9 @@ impl<'c> Comparer<'c> {
             && unseen.any_is_wide(&steps)
             && pair.after.is_internal(&pair.after.functions[name].header);
         let callers = "it may have been changed to suit callers that the log does not show";
+        if let Some((input, parameters)) = options.input.as_mut().zip(parameters) {
+            rebind(input, parameters);
+        }
         let terms = Terms {
             contract: match &steps[..] {
                 &[only] if self.trace.steps[only].pass.is_some() => self.trace.steps[only].contract,
@@ -339,7 +342,7 @@ impl<'c> Comparer<'c> {
         let Pair { mut before, mut after, .. } = pair;
         if self.trace.guilt.is_none() && matches!(function.verdict, Verdict::Differs(_)) {
             before.types.clone_from(&old.module.types);
-            after.types.clone_from(&new.unwrap_or(old).module.types);
+            after.types.clone_from(&new.unwrap_or(&*old).module.types);
         }
         self.conclude(Guilt { steps, function, before, after: Ok(after) }, is_code);
     }

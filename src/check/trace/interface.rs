@@ -5,7 +5,7 @@
 use super::pair::Pair;
 use super::standalone::CLAIMS_NO_OVERLAP;
 use crate::check::Input;
-use crate::ir::{CastOp, Function, Module, Name, Op, Type, Value};
+use crate::ir::{CastOp, Function, Intrinsic, Module, Name, Op, Type, Value};
 
 /// What the pass did to a function's parameters.
 #[derive(Clone, Copy)]
@@ -90,12 +90,23 @@ fn bind(function: &mut Function, position: u32, index: i64) {
 fn bind_thread_ids(after: &mut Module, entry: &Name, before: &Module) {
     for position in before.functions[entry].params().len()..after.functions[entry].params().len() {
         let param = &after.functions[entry].params()[position];
-        let (Some(stem), ty) = (param.name.strip_prefix("impl.arg."), param.ty) else { continue };
+        let stem =
+            param.name.strip_prefix("impl.arg.").filter(|it| Intrinsic::from_name(it).is_none());
+        let (Some(stem), ty) = (stem.filter(|it| it.starts_with(Intrinsic::PREFIX)), param.ty)
+        else {
+            continue;
+        };
         let is_it = |(name, callee): &(&Name, &Function)| {
             name.starts_with(stem) && callee.params().is_empty() && callee.result == ty
         };
-        let Some((name, callee)) = before.functions.iter().find(is_it) else { continue };
-        after.functions.insert(name.clone(), callee.clone());
+        // The argument may stand for a narrower form of the call than the kernel made.
+        let declared =
+            before.functions.iter().find(is_it).map(|(name, it)| (name.clone(), it.clone()));
+        let (name, callee) = declared.unwrap_or_else(|| (stem.into(), Function::new(ty, &[])));
+        let signature = callee.signature();
+        if after.functions.entry(name.clone()).or_insert(callee).signature() != signature {
+            continue;
+        }
         let kernel = &mut after.functions[entry];
         let first = kernel.first_inst(kernel.entry()).expect("a verified body");
         let callee = kernel.constants.symbol(Type::PTR, name.clone());
@@ -118,6 +129,18 @@ pub(super) fn has_offset_pointers(module: &Module) -> bool {
                 || function.type_of(number).lane_bits() < module.layout.lane_bits(pointer)
         })
     })
+}
+
+/// Makes an input that was written for the programmer's kernel name each surface by its new index.
+pub(super) fn rebind(input: &mut Input, parameters: Parameters<'_>) {
+    if input.arguments.len() != parameters.explicit {
+        return;
+    }
+    let moves = parameters.bound.iter().filter_map(|&(position, index)| {
+        let given = input.arguments.get(position as usize)?.to_string().parse().ok()?;
+        Some((given, index.try_into().ok()?))
+    });
+    input.move_surfaces(&moves.collect::<Vec<_>>());
 }
 
 /// The input for a function with implicit arguments: zeros for those that it lacks, and without

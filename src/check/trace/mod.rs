@@ -5,6 +5,7 @@
 //! time, whatever the size of the log.
 
 mod compare;
+mod dead;
 mod excerpt;
 mod follow;
 mod interface;

@@ -3,6 +3,7 @@
 //! Where the log leaves something out, a difference counts only if no reading of the gap explains
 //! it.
 
+use super::dead::erase_dead_regions;
 use super::excerpt::{declare_missing, symbols_within};
 use super::interface::{Parameters, fitted, has_offset_pointers};
 use super::standalone::{NOT_SHOWN, is_lost_bound};
@@ -58,6 +59,11 @@ impl Pair {
             Err(error) => {
                 return undecided(format!("it does not fit earlier dumps: {}", one_line(&error)));
             }
+        }
+        if terms.parameters.is_some() {
+            let functions =
+                self.before.functions.values_mut().chain(self.after.functions.values_mut());
+            functions.for_each(erase_dead_regions);
         }
         let ordinary = Parameters { explicit: usize::MAX, bound: &[] };
         let parameters = terms.parameters.unwrap_or(ordinary);

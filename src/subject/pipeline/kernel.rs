@@ -27,6 +27,8 @@ pub(super) enum Unfit {
     Undescribed,
     #[error("it calls ISPC's builtins, which ISPC lowers before Intel's compiler sees them")]
     IspcBuiltins,
+    #[error("it uses predefined registers, which only the compiler's own late passes may")]
+    PredefinedRegisters,
 }
 
 /// Which of Intel's compilers a module is for.
@@ -50,15 +52,19 @@ pub(super) fn compiler_for(module: &Module) -> Result<Option<Compiler>, Unfit> {
     match any("spir_kernel", |function| &function.header.leading) {
         true if is_scalar => Ok(Some(Compiler::Scalar)),
         true => Err(Unfit::Undescribed),
-        false if module.functions.keys().any(|it| it.starts_with("__pseudo_")) => {
-            Err(Unfit::IspcBuiltins)
-        }
         false => Ok(None),
     }
 }
 
 /// The module with a kernel in place of each entry point that no other function names.
 pub(super) fn with_kernels(source: &Module) -> Result<Module, Unfit> {
+    let has = |op| source.definitions().any(|(_, it)| !with_op(it, Op::Intrinsic(op)).is_empty());
+    if has(Intrinsic::ReadPredefReg) || has(Intrinsic::WritePredefReg) {
+        return Err(Unfit::PredefinedRegisters);
+    }
+    if source.functions.keys().any(|name| name.starts_with("__pseudo_")) {
+        return Err(Unfit::IspcBuiltins);
+    }
     let mut module = source.clone();
     module.triple = Some("genx64-unknown-unknown".into());
     module.layout = LAYOUT.parse().expect("a valid layout");

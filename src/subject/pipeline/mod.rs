@@ -21,6 +21,7 @@ use crate::text;
 use kernel::Compiler;
 use ocloc::{Compiled, Ocloc};
 
+const EVERY_PASS: &str = "*";
 const NAME: &str = "igc-pipeline";
 
 /// How to run the whole of Intel's compiler.
@@ -64,7 +65,7 @@ impl Pipeline for Ocloc {
 
     fn supports(&self, target: &Target) -> Result<(), SubjectError> {
         let empty = text::parse("define void @kernel() {\n  ret void\n}").expect("a module");
-        let failure = match self.run(&empty, target) {
+        let failure = match self.run(&empty, target, "GenXLowering") {
             Ok(compiled) if !compiled.finished.succeeded() => compiled.finished.diagnostic(),
             Ok(compiled) if compiled.dumps.is_empty() => Some("it dumps no IR".into()),
             Ok(_) => return Ok(()),
@@ -82,7 +83,7 @@ impl Pipeline for Ocloc {
         options: &CheckOptions,
         machine: bool,
     ) -> Result<Trial, Stop> {
-        let compiled = self.run(kernel, options.rules.target)?;
+        let compiled = self.run(kernel, options.rules.target, EVERY_PASS)?;
         let trace = catch(|| follow(compiled.finished_dumps(), checker, options, machine));
         let trace = trace.map_err(|panic| {
             *checker = Checker::default();
@@ -120,20 +121,20 @@ impl Pipeline for Ocloc {
     }
 
     fn optimize(&self, kernel: &Module, options: &CheckOptions) -> Result<Module, Stop> {
-        let compiled = self.run(kernel, options.rules.target)?;
+        let compiled = self.run(kernel, options.rules.target, EVERY_PASS)?;
         compiled.failure().map_or_else(|| compiled.last_module(), Err)
     }
 }
 
 impl Ocloc {
     /// Compiles a module, whose functions are made kernels if it has none.
-    fn run(&self, module: &Module, target: &Target) -> Result<Compiled, Stop> {
+    fn run(&self, module: &Module, target: &Target, passes: &str) -> Result<Compiled, Stop> {
         let refused = |unfit: kernel::Unfit| Stop::refused(NAME, unfit.to_string());
         let (module, compiler) = match kernel::compiler_for(module).map_err(refused)? {
             Some(compiler) => (Cow::Borrowed(module), compiler),
             None => (Cow::Owned(kernel::with_kernels(module).map_err(refused)?), Compiler::Vector),
         };
-        let compiled = self.compile(&module, compiler, target)?;
+        let compiled = self.compile(&module, compiler, target, passes)?;
         compiled.map_err(|why| Stop::refused(NAME, format!("LLVM 14 does not take it: {why}")))
     }
 }
@@ -186,7 +187,12 @@ impl Compiled {
         let pass = running.map_or("ocloc".into(), |file| file.banner().pass);
         Some(match (self.finished.ending, self.finished.diagnostic()) {
             _ if self.finished.succeeded() => return None,
-            (Ending::Late | Ending::Flooded, _) => Stop::hang(&pass, "it does not end".into()),
+            (Ending::Late | Ending::Flooded, _) => {
+                Stop::refused(&pass, "ocloc was stopped, since it stalled or printed without end")
+            }
+            (Ending::Exited(status), _) if place::ending(status) == "SIGXCPU" => {
+                Stop::hang(&pass, "it does not end within the time limit".into())
+            }
             (_, Some(line)) => Stop::refused(&pass, place::of_invalid(&line)),
             (Ending::Exited(status), None) => {
                 let place = place::of_crash(status, &self.finished.stderr);

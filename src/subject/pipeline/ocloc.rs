@@ -32,6 +32,11 @@ const DEVICES: &[(&str, &str)] = &[
 
 const LIBRARIES: [&str; 2] = ["libigc.so.1", "libigc.so.2"];
 const SYSTEM_FOLDERS: &str = "/usr/local/lib:/usr/lib/x86_64-linux-gnu:/usr/lib64:/usr/lib";
+/// Runs a program for so many seconds of processor time, which a busy machine does not shorten,
+/// with 4 GiB of data and no core file.
+const WITHIN_LIMITS: &str = r#"ulimit -St "$1"; ulimit -d 4194304; ulimit -c 0; shift; exec "$@""#;
+/// How many times its processor time the compiler may take by the clock.
+const PATIENCE: u32 = 20;
 const MOST_OUTPUT_BYTES: usize = 256 << 20;
 
 pub(super) struct Ocloc {
@@ -89,12 +94,13 @@ impl Ocloc {
         )
     }
 
-    /// Compiles a module, or gives the reason why LLVM 14 does not take it.
+    /// Compiles a module with a dump after each of `passes`, or gives the reason why LLVM 14 does not take it.
     pub fn compile(
         &self,
         module: &Module,
         compiler: Compiler,
         target: &Target,
+        passes: &str,
     ) -> Result<Result<Compiled, String>, SubjectError> {
         let Some((_, device)) = DEVICES.iter().find(|(name, _)| *name == target.name) else {
             let names: Vec<_> = DEVICES.iter().map(|(name, _)| *name).collect();
@@ -103,7 +109,7 @@ impl Ocloc {
         };
         let text = module.display(Dialect::Typed).to_string();
         let time = time_limit(self.options.timeout, TIMEOUT, text.len());
-        let limits = Limits { time, output: MOST_OUTPUT_BYTES };
+        let limits = Limits { time: time.saturating_mul(PATIENCE), output: MOST_OUTPUT_BYTES };
         let folder = tempfile::tempdir().map_err(unavailable)?;
 
         let mut assemble = Command::new(&self.assembler);
@@ -113,7 +119,9 @@ impl Ocloc {
             return Ok(Err(assembled.stderr.lines().next().unwrap_or_default().to_owned()));
         }
 
-        let mut command = Command::new(&self.program);
+        let mut command = Command::new("sh");
+        command.args(["-c", WITHIN_LIMITS, "sh", &time.as_secs_f64().ceil().to_string()]);
+        command.arg(&self.program);
         command.args(["compile", "-q", "-file", "kernel.bc", "-llvm_input", "-device", device]);
         command.args(["-out_dir", "binary"]).current_dir(&folder);
         if self.options.library.is_some() {
@@ -126,7 +134,7 @@ impl Ocloc {
                 "-options",
                 &format!("-vc-codegen {flags}"),
                 "-internal_options",
-                "-llvm-options='-vc-dump-ir-after-pass=* -vc-dump-ir-split'",
+                &format!("-llvm-options='-vc-dump-ir-after-pass={passes} -vc-dump-ir-split'"),
             ]),
             Compiler::Scalar => command
                 .args(["-options", flags])

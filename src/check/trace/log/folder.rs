@@ -65,6 +65,8 @@ impl DumpFile {
         // The vector compiler ends a name with how often the pass has run.
         let counted = pass.rsplit_once('_').filter(|(_, run)| run.parse::<u32>().is_ok());
         let pass = counted.filter(|_| series.is_empty()).map_or(pass, |(pass, _)| pass);
+        // It also writes each hyphen as an underscore.
+        let pass = if series.is_empty() { &pass.replace('_', "-") } else { pass };
         Some(Self {
             series: module.unwrap_or(series).to_owned(),
             number,
