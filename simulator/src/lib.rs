@@ -4,4 +4,5 @@ pub mod exec;
 pub mod ir;
 pub mod lower;
 pub mod machine;
+pub mod symbolic;
 pub mod text;

@@ -6,6 +6,7 @@
 
 mod batch;
 mod local;
+mod proofs;
 mod rounds;
 mod shard;
 mod summary;
@@ -21,6 +22,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub use proofs::{Proofs, Share};
 #[cfg(feature = "cli")]
 pub(crate) use rounds::Deadline;
 pub use shard::{BadShard, Shard};
@@ -60,6 +62,8 @@ pub struct Campaign<'p> {
     pub strict_fp: bool,
     /// If there are any, case N is what the Nth of these gives a fuzz target, whatever the seed.
     pub artifacts: Vec<Artifact>,
+    /// How long to try to prove each function that agrees; none not to.
+    pub prove: Option<Duration>,
     /// Set it to end the campaign.
     pub interrupt: Arc<AtomicBool>,
 }
@@ -139,6 +143,7 @@ impl<'p> Campaign<'p> {
             inputs: Self::INPUTS,
             strict_fp: false,
             artifacts: Vec::new(),
+            prove: None,
             interrupt: Arc::default(),
         }
     }
@@ -165,6 +170,7 @@ impl<'p> Campaign<'p> {
             inputs: self.inputs,
             seed: self.seed ^ case.wrapping_mul(0x9e37_79b9_7f4a_7c15),
             strict_fp: self.strict_fp,
+            prove: self.prove,
             ..CheckOptions::default()
         };
         options.rules.target = self.kernels.target;

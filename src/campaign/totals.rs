@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::Proofs;
 use crate::ir::{Intrinsic, Module, Op};
 use crate::subject::{Standing, Trial};
 
@@ -36,6 +37,8 @@ pub struct Totals {
     pub intrinsics: BTreeMap<String, u64>,
     /// Why cases were inconclusive, with the numbers in each reason blanked.
     pub reasons: BTreeMap<String, Occurrences>,
+    /// What came of proofs, if any were tried.
+    pub proofs: Proofs,
 }
 
 /// How often something happened, and where first.
@@ -65,6 +68,7 @@ impl Totals {
         self.instructions += kernel.instruction_count() as u64;
         self.count_intrinsics(kernel);
         self.add_fired(fired);
+        self.proofs.count(case, &trial.outcome);
         if trial.fault.is_some() {
             self.failed += 1;
         } else if let Some(standing) = trial.baseline {
@@ -72,7 +76,11 @@ impl Totals {
             self.inherited += u64::from(standing == Standing::Inherited);
         } else if let Some(reason) = trial.inconclusive() {
             self.inconclusive += 1;
-            self.add_reason(blank_numbers(reason), Occurrences { count: 1, first_case: case });
+            tally(
+                &mut self.reasons,
+                blank_numbers(reason),
+                Occurrences { count: 1, first_case: case },
+            );
         }
     }
 
@@ -87,10 +95,11 @@ impl Totals {
         self.defined_inputs += other.defined_inputs;
         self.instructions += other.instructions;
         self.add_fired(&other.fired);
+        self.proofs.add(other.proofs);
         for (name, count) in other.intrinsics {
             *self.intrinsics.entry(name).or_default() += count;
         }
-        other.reasons.into_iter().for_each(|(reason, seen)| self.add_reason(reason, seen));
+        other.reasons.into_iter().for_each(|(reason, seen)| tally(&mut self.reasons, reason, seen));
     }
 
     fn count_intrinsics(&mut self, kernel: &Module) {
@@ -119,14 +128,19 @@ impl Totals {
         self.fired.resize(self.fired.len().max(fired.len()), 0);
         self.fired.iter_mut().zip(fired).for_each(|(total, count)| *total += count);
     }
+}
 
-    fn add_reason(&mut self, reason: String, seen: Occurrences) {
-        if let Some(known) = self.reasons.get_mut(&reason) {
-            known.count += seen.count;
-            known.first_case = known.first_case.min(seen.first_case);
-        } else if self.reasons.len() < Self::MOST_REASONS {
-            self.reasons.insert(reason, seen);
-        }
+/// Counts a reason among others.
+pub(super) fn tally(
+    reasons: &mut BTreeMap<String, Occurrences>,
+    reason: String,
+    seen: Occurrences,
+) {
+    if let Some(known) = reasons.get_mut(&reason) {
+        known.count += seen.count;
+        known.first_case = known.first_case.min(seen.first_case);
+    } else if reasons.len() < Totals::MOST_REASONS {
+        reasons.insert(reason, seen);
     }
 }
 

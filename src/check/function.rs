@@ -161,7 +161,7 @@ impl<'a> Tally<'_, 'a> {
             }
             Verdict::Agrees
         };
-        FunctionOutcome { name: name.clone(), verdict, inputs: self.compared, notes }
+        FunctionOutcome { name: name.clone(), verdict, inputs: self.compared, notes, proof: None }
     }
 
     fn count(&mut self, showing: Showing<'a>) -> Option<Flaw<'a>> {

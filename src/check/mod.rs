@@ -16,11 +16,14 @@ mod lineage;
 mod observe;
 mod place;
 pub mod promise;
+mod prove;
 mod refine;
 mod run;
 mod search;
 pub mod trace;
 mod verdict;
+
+use std::time::Duration;
 
 use bumpalo::Bump;
 use lanediff_simulator::exec::World;
@@ -36,7 +39,7 @@ pub(crate) use lineage::element;
 pub(crate) use lineage::operation_name;
 pub use lineage::{Bearing, Diagram, DrawnLane, DrawnValue, Lineage, Source};
 pub use run::{Execution, RunError, Stored, Tracer, run};
-pub use verdict::{Difference, FunctionOutcome, Kind, LaneRow, Outcome, Verdict};
+pub use verdict::{Difference, FunctionOutcome, Kind, LaneRow, Outcome, ProofAttempt, Verdict};
 
 use crate::ir::{Module, Name};
 use entries::Entry;
@@ -58,6 +61,8 @@ pub struct CheckOptions {
     pub strict_fp: bool,
     /// The most instructions that *before* may execute on one input.
     pub steps: u64,
+    /// Try to prove each function that agrees, for at most this long. [`Self::input`] overrides it.
+    pub prove: Option<Duration>,
     /// Give a difference in an output its [`Diagram`].
     pub diagram: bool,
 }
@@ -72,6 +77,7 @@ impl Default for CheckOptions {
             rules: Rules::default(),
             strict_fp: false,
             steps: 1_000_000,
+            prove: None,
             diagram: false,
         }
     }
@@ -83,6 +89,8 @@ pub struct Checker {
     arena: Bump,
     symbols: Symbols,
     world: World,
+    /// Made when the first proof is tried.
+    workbench: Option<Box<prove::Workbench>>,
 }
 
 impl Checker {
@@ -91,7 +99,10 @@ impl Checker {
         let genx = before.is_genx() || after.is_genx();
         let functions = entries::entries(before, after, options.function.as_ref()).map(|entry| {
             let (name, reason) = match entry {
-                Entry::Both(name) => return self.function([before, after], name, genx, options),
+                Entry::Both(name) => {
+                    let sampled = self.function([before, after], name, genx, options);
+                    return self.prove(sampled, [before, after], genx, options);
+                }
                 Entry::Removed(name) => (name, "only the first module defines it"),
                 Entry::Added(name) => (name, "only the second module defines it"),
             };

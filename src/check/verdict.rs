@@ -119,6 +119,8 @@ impl fmt::Display for Difference {
 /// What became of one function.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict {
+    /// *After* refines *before* on every input.
+    Proved,
     /// Both sides ran, with no difference on at least one input on which *before* is defined.
     Agrees,
     /// They differ.
@@ -138,12 +140,39 @@ pub struct FunctionOutcome {
     pub inputs: u32,
     /// What qualifies the verdict: blocks never reached, liberties taken.
     pub notes: Vec<String>,
+    /// How the proof went, if one was tried.
+    pub proof: Option<ProofAttempt>,
+}
+
+/// A proof that was tried.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ProofAttempt {
+    /// Whether either side has a loop.
+    pub has_loops: bool,
+    /// What stopped it, if anything did.
+    pub obstacle: Option<String>,
 }
 
 impl FunctionOutcome {
     /// A verdict that was reached without comparing anything.
     pub fn new(name: &Name, verdict: Verdict) -> Self {
-        Self { name: name.clone(), verdict, inputs: 0, notes: Vec::new() }
+        Self { name: name.clone(), verdict, inputs: 0, notes: Vec::new(), proof: None }
+    }
+
+    /// What stopped its proof, if one was tried.
+    pub fn unproved_because(&self) -> Option<&String> {
+        self.proof.as_ref()?.obstacle.as_ref()
+    }
+
+    /// Takes in the verdict on a later step of the same function, so that the worse of them counts.
+    pub fn followed_by(&mut self, verdict: Verdict, proof: Option<ProofAttempt>) {
+        if let (Some(earlier), Some(later)) = (&mut self.proof, proof) {
+            earlier.has_loops |= later.has_loops;
+            earlier.obstacle = earlier.obstacle.take().or(later.obstacle);
+        }
+        if matches!(self.verdict, Verdict::Proved | Verdict::Agrees) && verdict != Verdict::Proved {
+            self.verdict = verdict;
+        }
     }
 }
 
@@ -185,9 +214,12 @@ impl Outcome {
         self.difference().is_some()
     }
 
-    /// Whether there are functions, and all agree.
+    /// Whether there are functions, and all agree or are proved.
     pub fn agrees(&self) -> bool {
         !self.functions.is_empty()
-            && self.functions.iter().all(|function| function.verdict == Verdict::Agrees)
+            && self
+                .functions
+                .iter()
+                .all(|function| matches!(function.verdict, Verdict::Agrees | Verdict::Proved))
     }
 }

@@ -22,6 +22,7 @@ use crate::text;
     after_help = "\
 Examples:
   lanediff check before.ll after.ll
+  lanediff check before.ll after.ll --prove --timeout 30s
   opt -S -O2 before.ll | lanediff check before.ll -
   lanediff check kernels/*.ll --pass all --target XeHPC
   lanediff check kernel.ll --external 'opt -S -O2'"
@@ -42,7 +43,8 @@ impl Check {
     pub fn run(self, session: &Session<'_>) -> Result<Overall> {
         let from_stdin = self.files.iter().filter(|path| io::is_standard_stream(path)).count();
         ensure!(from_stdin <= 1, "only one file can be standard input");
-        let (options, machine) = (self.search.options()?, self.search.strictness.machine);
+        let options = self.search.options(self.subject.timeout())?;
+        let machine = self.search.strictness.machine;
         let report = match (self.subject.resolve(session)?, &self.files[..]) {
             (Some(subject), files) => kernels(files, &subject.on_machine(machine), &options)?,
             (None, [before, after]) => pair(before, after, machine, &options)?,

@@ -19,6 +19,9 @@ use crate::report::{CampaignReport, Overall, counted};
 
 const DEFAULT_CASES: u64 = 100_000;
 
+/// A case that runs out of time in so many proofs is still no hang.
+const PROOFS_PER_PASS: u32 = 4;
+
 /// Set, to the seed, in the worker that a campaign starts with its own command line.
 const WORKER: &str = "LANEDIFF_WORKER";
 
@@ -132,7 +135,10 @@ impl Fuzz {
 
         let mut worker = this_command()?;
         worker.env(WORKER, seed.to_string());
-        let mut supervisor = Supervisor::new(campaign, worker, timeout, deadline.clone());
+        let proofs = PROOFS_PER_PASS * subject.passes().len() as u32;
+        let proving = campaign.prove.unwrap_or_default().saturating_mul(proofs);
+        let patience = timeout.saturating_add(proving);
+        let mut supervisor = Supervisor::new(campaign, worker, patience, deadline.clone());
         let mut progress = Progress::new(campaign);
         let ran = campaign.run_on(&mut supervisor, &deadline, &mut summary, |summary| {
             progress.show(summary, |group| !keeper.record.knows(group));
@@ -168,6 +174,7 @@ impl Fuzz {
             kernels: self.kernels.generate_options(),
             inputs: self.inputs,
             strict_fp: self.strictness.strict_fp,
+            prove: self.strictness.prove.then(|| self.subject.timeout()),
             ..Campaign::new(subject)
         })
     }

@@ -49,6 +49,10 @@ pub(super) struct StrictnessArgs {
     /// Report fused multiply-adds and fmin or fmax, which Intel's compiler makes by default
     #[arg(long)]
     pub strict_fp: bool,
+
+    /// Try to prove each function for all inputs, within --timeout
+    #[arg(long)]
+    pub prove: bool,
 }
 
 /// Which kernels are generated.
@@ -117,13 +121,15 @@ pub(super) struct CheckArgs {
 }
 
 impl CheckArgs {
-    pub fn options(&self) -> Result<CheckOptions> {
+    /// With the time that a proof may take.
+    pub fn options(&self, timeout: Duration) -> Result<CheckOptions> {
         Ok(CheckOptions {
             inputs: self.inputs,
             seed: self.seed,
             function: self.function.clone(),
             input: self.input.as_deref().map(io::read_input).transpose()?,
             strict_fp: self.strictness.strict_fp,
+            prove: self.strictness.prove.then_some(timeout),
             ..self.target.check_options()
         })
     }

@@ -41,7 +41,7 @@ pub(super) struct Reduce {
 impl Reduce {
     pub fn run(self, session: &Session<'_>) -> Result<Overall> {
         let subject = self.subject.or_all(session)?.on_machine(self.search.strictness.machine);
-        let options = self.search.options()?;
+        let options = self.search.options(self.subject.timeout())?;
         subject.supports(options.rules.target)?;
         let kernel = read_kernel(&self.file, Some(&subject), &options)?;
         let trial = Runner::new(&subject).test(&kernel, &options);

@@ -53,7 +53,7 @@ pub(super) struct SubjectArgs {
     #[arg(long, value_name = "DIR", requires = "igc", conflicts_with = "baseline")]
     baseline_igc: Option<PathBuf>,
 
-    /// How long one kernel may take before it is a hang [default: 10s; with --igc, 250ms of processor time]
+    /// How long a proof may take, and a kernel before it is a hang [default: 10s; with --igc, a hang is 250ms of processor time]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     timeout: Option<Duration>,
 }

@@ -3,12 +3,13 @@
 use std::fs::File;
 use std::io::{BufReader, stdin};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use serde_json::json;
 
-use super::options::CheckArgs;
+use super::options::{CheckArgs, duration};
 use super::{Session, io};
 use crate::check::trace::log::{DumpFile, Dumps};
 use crate::check::trace::{self, Follower};
@@ -47,6 +48,10 @@ pub(super) struct Trace {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
+    /// How long --prove may take for each function of each step
+    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = duration)]
+    timeout: Duration,
+
     #[command(flatten)]
     search: CheckArgs,
 }
@@ -54,7 +59,8 @@ pub(super) struct Trace {
 impl Trace {
     pub fn run(self, session: &Session<'_>) -> Result<Overall> {
         let mut checker = Checker::default();
-        let mut options = CheckOptions { diagram: self.out.is_some(), ..self.search.options()? };
+        let mut options =
+            CheckOptions { diagram: self.out.is_some(), ..self.search.options(self.timeout)? };
         if options.input.is_none() {
             options.steps = STEPS;
         }

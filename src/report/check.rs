@@ -12,6 +12,8 @@ use crate::check::{FunctionOutcome, Outcome, Verdict};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Overall {
+    /// All are proved.
+    Proved,
     /// All agree.
     Agrees,
     /// None differs, but not all were decided, or there were none.
@@ -25,6 +27,7 @@ pub enum Overall {
 impl Overall {
     pub(super) fn of(verdict: &Verdict) -> Self {
         match verdict {
+            Verdict::Proved => Self::Proved,
             Verdict::Agrees => Self::Agrees,
             Verdict::Inconclusive(_) => Self::Inconclusive,
             Verdict::Differs(_) => Self::Differs,
@@ -34,7 +37,7 @@ impl Overall {
     /// The code with which a command exits.
     pub fn exit_code(self) -> u8 {
         match self {
-            Self::Agrees => 0,
+            Self::Proved | Self::Agrees => 0,
             Self::Differs => 1,
             Self::Error => 2,
             Self::Inconclusive => 3,
@@ -99,7 +102,7 @@ impl Row {
     fn json(&self) -> Value {
         let FunctionOutcome { name, verdict, inputs, notes, .. } = &self.function;
         let (reason, difference) = match verdict {
-            Verdict::Agrees => (None, None),
+            Verdict::Proved | Verdict::Agrees => (self.function.unproved_because(), None),
             Verdict::Inconclusive(reason) => (Some(reason), None),
             Verdict::Differs(difference) => (Some(&difference.reason), Some(difference)),
         };
@@ -129,8 +132,12 @@ impl fmt::Display for CheckReport {
                 write!(f, "@{}: ", function.name)?;
             }
             match &function.verdict {
+                Verdict::Proved => writeln!(f, "proved")?,
                 Verdict::Agrees => {
                     writeln!(f, "agrees on {}", counted(function.inputs.into(), "input"))?;
+                    if let Some(reason) = function.unproved_because() {
+                        writeln!(f, "  not proved: {reason}")?;
+                    }
                 }
                 Verdict::Inconclusive(reason) => writeln!(f, "inconclusive: {reason}")?,
                 Verdict::Differs(difference) => {

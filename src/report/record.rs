@@ -23,6 +23,7 @@ pub(crate) struct Plan {
     size: usize,
     inputs: u32,
     strict_fp: bool,
+    prove: Option<Duration>,
     pub seed: u64,
     cases: Option<u64>,
     time: Option<Duration>,
@@ -75,6 +76,7 @@ impl Record {
             kernels,
             inputs,
             strict_fp,
+            prove,
             artifacts,
             interrupt: _,
         } = campaign;
@@ -88,6 +90,7 @@ impl Record {
             size: kernels.size,
             inputs: *inputs,
             strict_fp: *strict_fp,
+            prove: *prove,
             seed: *seed,
             cases: *cases,
             time: *time,

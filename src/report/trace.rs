@@ -27,7 +27,7 @@ fn reason(function: &FunctionOutcome) -> Option<&str> {
     match &function.verdict {
         Verdict::Differs(difference) => Some(&difference.reason),
         Verdict::Inconclusive(reason) => Some(reason),
-        _ => None,
+        _ => function.unproved_because().map(String::as_str),
     }
 }
 
@@ -109,6 +109,8 @@ impl TraceReport<'_> {
                         format!("{name}differs: {}", difference.kind)
                     }
                     (Verdict::Inconclusive(reason), _) => format!("{name}inconclusive: {reason}"),
+                    (Verdict::Proved, 1) => format!("{name}proved"),
+                    (Verdict::Proved, count) => format!("{count} functions are proved"),
                     (_, 1) => {
                         format!("{name}agrees on {}", counted(function.inputs.into(), "input"))
                     }
@@ -118,7 +120,10 @@ impl TraceReport<'_> {
             // Blocks that no input reaches are mostly the same from step to step.
             let notes = worst(step).into_iter().flat_map(|function| &function.notes);
             let notes = notes.filter(|note| !note.starts_with("never reached"));
-            let parts: Vec<_> = said.iter().chain(&step.notes).chain(notes).cloned().collect();
+            let unproved = worst(step).and_then(FunctionOutcome::unproved_because);
+            let unproved = unproved.map(|reason| format!("not proved: {reason}"));
+            let parts: Vec<_> =
+                said.iter().chain(&unproved).chain(&step.notes).chain(notes).cloned().collect();
             writeln!(f, "{number:>5}  {:width$}  {}", step.name(), parts.join("; "))?;
         }
         Ok(())
@@ -178,6 +183,7 @@ impl fmt::Display for TraceReport<'_> {
                 let why = untouched.unwrap_or("not every step is decided");
                 writeln!(f, "inconclusive: no pass is blamed, but {why}")
             }
+            (None, Overall::Proved) => writeln!(f, "proved: no pass changes behaviour"),
             (None, _) => writeln!(f, "agrees: no pass changes behaviour on the inputs tried"),
         }
     }

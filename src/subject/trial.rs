@@ -88,9 +88,7 @@ impl Trial {
                 continue;
             };
             old.inputs = old.inputs.min(new.inputs);
-            if matches!(old.verdict, Verdict::Agrees) {
-                old.verdict = new.verdict;
-            }
+            old.followed_by(new.verdict, new.proof);
             for note in new.notes {
                 if !old.notes.contains(&note) {
                     old.notes.push(note);

@@ -40,7 +40,7 @@ fn check_in(
     let sides = [before, after].map(|body| module(prelude, signature, body));
     let found = outcome(&sides, &CheckOptions { steps: 20_000, ..CheckOptions::default() });
     let verdict = match &found.verdict {
-        Verdict::Agrees => Agrees,
+        Verdict::Proved | Verdict::Agrees => Agrees,
         Verdict::Inconclusive(_) => Inconclusive,
         Verdict::Differs(difference) => {
             let file = serde_json::to_string(&difference.input).unwrap();

@@ -8,7 +8,7 @@ mod calls;
 mod cell;
 mod choices;
 mod fast;
-mod lane;
+pub(crate) mod lane;
 mod lanewise;
 mod memory;
 mod moves;

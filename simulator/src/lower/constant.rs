@@ -48,7 +48,9 @@ impl<'a> Lowerer<'a, '_> {
             ConstantKind::Symbol(name) => {
                 let shape = self.shape(ty)?;
                 let address = self.address_of(name, shape.bits)?;
-                Ok(self.number(shape, address).into())
+                let reg = self.number(shape, address);
+                self.symbol_literals.push((reg, name, address));
+                Ok(reg.into())
             }
             ConstantKind::Expr(op, flags, operands) => self.operation(*op, *flags, ty, operands),
             _ => self.not_modelled(format_args!("this constant of type {ty}")),

@@ -105,6 +105,7 @@ struct Lowerer<'a, 's> {
     routines: Vec<'a, Routine<'a>>,
     blocks: Vec<'a, (u32, Block)>,
     literals: Vec<'a, (Reg, Literal<'a>)>,
+    symbol_literals: Vec<'a, (Reg, &'a Name, u64)>,
     globals: Vec<'a, GlobalObject<'a>>,
     surface_indices: Vec<'a, Reg>,
     /// For each function or global reached, its index in `routines` or `globals`.
@@ -151,6 +152,7 @@ pub fn lower<'a>(
         routines: Vec::new_in(arena),
         blocks: Vec::new_in(arena),
         literals: Vec::with_capacity_in(expected / 2, arena),
+        symbol_literals: Vec::new_in(arena),
         globals: Vec::new_in(arena),
         surface_indices: Vec::new_in(arena),
         reached: NameMap::default(),
@@ -242,6 +244,7 @@ impl<'a> Lowerer<'a, '_> {
             routines: self.routines.into_bump_slice(),
             blocks: self.blocks.into_bump_slice(),
             literals: self.literals.into_bump_slice(),
+            symbol_literals: self.symbol_literals.into_bump_slice(),
             globals: self.globals.into_bump_slice(),
             surface_indices: self.surface_indices.into_bump_slice(),
             arguments: arguments.into_bump_slice(),

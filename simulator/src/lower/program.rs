@@ -123,6 +123,8 @@ pub struct Program<'a> {
     pub blocks: &'a [(u32, Block)],
     /// The registers that hold constants.
     pub literals: &'a [(Reg, Literal<'a>)],
+    /// Those of them that hold the address of a global or a function, with its name and address.
+    pub symbol_literals: &'a [(Reg, &'a Name, u64)],
     /// The globals.
     pub globals: &'a [GlobalObject<'a>],
     /// The registers that choose a surface at run time.

@@ -61,6 +61,8 @@ impl CampaignReport {
             "fixed": totals.fixed,
             "inherited": totals.inherited,
             "defined_inputs": totals.defined_inputs,
+            "proved": totals.proofs.proved(),
+            "proofs": totals.proofs,
             "mean_instructions": totals.mean_instructions(),
             "inconclusive_reasons": totals.reasons,
             "rules": rules.collect::<Value>(),

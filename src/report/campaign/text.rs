@@ -1,10 +1,12 @@
 //! A campaign's report as text.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
 use super::{CampaignReport, Entry, Status};
+use crate::campaign::{Occurrences, Proofs, Share};
 use crate::report::{FindingReport, counted, grouped, percent};
 
 /// How many reasons for inconclusive cases are printed. The JSON has them all.
@@ -62,14 +64,31 @@ impl CampaignReport {
             let percent = percent(count, totals.cases);
             writeln!(f, "{:>14}  {percent:5.1}%  {what}", grouped(count))?;
         }
-        let mut reasons = Vec::from_iter(&totals.reasons);
-        reasons.sort_by_key(|(_, seen)| Reverse(seen.count));
-        for (reason, seen) in reasons.into_iter().take(SHOWN_REASONS) {
-            let (count, case) = (grouped(seen.count), seen.first_case);
-            writeln!(f, "{count:>14}            {reason} (first in case {case})")?;
+        write_reasons(f, &totals.reasons)?;
+        let Proofs { loop_free, with_loops, obstacles } = &totals.proofs;
+        for (&Share { tried, proved }, which) in [(loop_free, "without"), (with_loops, "with")] {
+            if tried > 0 {
+                let (percent, tried) = (percent(proved, tried), grouped(tried));
+                let proved = grouped(proved);
+                writeln!(f, "{proved:>14}  {percent:5.1}%  proved, of {tried} {which} loops")?;
+            }
         }
-        Ok(())
+        write_reasons(f, obstacles)
     }
+}
+
+/// The most frequent of some reasons.
+fn write_reasons(
+    f: &mut fmt::Formatter<'_>,
+    reasons: &BTreeMap<String, Occurrences>,
+) -> fmt::Result {
+    let mut reasons = Vec::from_iter(reasons);
+    reasons.sort_by_key(|(_, seen)| Reverse(seen.count));
+    for (reason, seen) in reasons.into_iter().take(SHOWN_REASONS) {
+        let (count, case) = (grouped(seen.count), seen.first_case);
+        writeln!(f, "{count:>14}            {reason} (first in case {case})")?;
+    }
+    Ok(())
 }
 
 impl Entry {

@@ -32,7 +32,7 @@ const fn sign_bit(width: u32) -> u64 {
 }
 
 #[inline]
-const fn infinity(width: u32) -> u64 {
+pub(crate) const fn infinity(width: u32) -> u64 {
     sign_bit(width) - (1 << fraction_bits(width))
 }
 

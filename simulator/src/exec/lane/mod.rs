@@ -4,15 +4,16 @@ mod float;
 mod int;
 mod uncertain;
 
+pub(crate) use float::infinity;
 pub use float::{is_nan, nan_unknown_bits, to_f64};
-pub(super) use uncertain::{Uncertainty, uncertainty};
+pub(crate) use uncertain::{Uncertainty, uncertainty};
 
 use crate::ir::Flags;
 use crate::lower::LaneOp;
 
 /// An operation at its widths.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Operation {
+pub(crate) struct Operation {
     pub op: LaneOp,
     pub flags: Flags,
     /// The width of the operands; of `Select`, those of its arms.
@@ -23,7 +24,7 @@ pub(super) struct Operation {
 
 /// How far the bits of a result can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Status {
+pub(crate) enum Status {
     Exact,
     /// These bits may as well be otherwise.
     Loose(u64),
@@ -38,7 +39,7 @@ pub(super) enum Status {
 
 /// The low `width` bits.
 #[inline]
-pub(super) const fn ones(width: u32) -> u64 {
+pub(crate) const fn ones(width: u32) -> u64 {
     u64::MAX >> (64 - width)
 }
 
@@ -79,7 +80,7 @@ impl Operation {
 
 /// Whether an operation has a float among its operands, or as its result.
 #[inline]
-pub(super) fn is_float(op: LaneOp) -> bool {
+pub(crate) fn is_float(op: LaneOp) -> bool {
     use LaneOp as L;
     matches!(
         op,

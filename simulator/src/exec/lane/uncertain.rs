@@ -8,7 +8,7 @@ use crate::lower::LaneOp;
 
 /// What other choices of the unknown bits could do to a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::exec) enum Uncertainty {
+pub(crate) enum Uncertainty {
     /// Change these bits.
     Bits(u64),
     /// Make it poison.
@@ -18,7 +18,7 @@ pub(in crate::exec) enum Uncertainty {
 }
 
 /// For operands with these values, of which these bits are unknown. `Select` is not handled here.
-pub(in crate::exec) fn uncertainty(
+pub(crate) fn uncertainty(
     operation: Operation,
     values: [u64; 3],
     unknown: [u64; 3],
