@@ -75,7 +75,11 @@ fn main() -> Result<(), Box<dyn Error>> {
             fs::write(folder.join(format!("{PREFIX}{number}")), trimmed(&seed.bytes, &subject))?;
         }
         let fired = seeds.iter().flat_map(|seed| &seed.fired).collect::<BTreeSet<_>>().len();
-        println!("{target}: {} seeds fire {fired} of {} rules", seeds.len(), subject.rules().count());
+        println!(
+            "{target}: {} seeds fire {fired} of {} rules",
+            seeds.len(),
+            subject.rules().count()
+        );
     }
     Ok(())
 }

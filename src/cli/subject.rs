@@ -94,7 +94,7 @@ impl SubjectArgs {
     }
 
     pub fn is_named(&self) -> bool {
-        self.pass.is_some() || self.igc.is_some() || self.external.is_some()
+        [&self.pass, &self.igc, &self.igc_pipeline, &self.external].into_iter().any(Option::is_some)
     }
 
     /// The options that choose code to run, with their values.
@@ -107,6 +107,7 @@ impl SubjectArgs {
             baseline_igc,
             pass: _,
             igc: _,
+            igc_pipeline,
             acts_as: _,
             dialect: _,
             timeout: _,
@@ -114,6 +115,7 @@ impl SubjectArgs {
         let folder = |it: &Option<PathBuf>| it.as_ref().map(|it| it.display().to_string());
         let options = [
             ("--external", external.clone()),
+            ("--igc-pipeline", igc_pipeline.clone().filter(|flags| !flags.is_empty())),
             ("--igc-lib", folder(igc_lib)),
             ("--baseline", baseline.clone()),
             ("--baseline-igc", folder(baseline_igc)),

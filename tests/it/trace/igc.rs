@@ -1,7 +1,5 @@
 //! Intel's compilers: their conventions on made-up logs, and the real thing through `ocloc`.
 
-use std::io::Write;
-
 use super::{Desk, trace};
 
 /// A kernel that copies from one surface to another, at some stage of its compilation.
@@ -20,7 +18,8 @@ const BOUND: Stage = Stage { bound: Some(([1, 2], [1, 2])), ..WIDENED };
 fn dump(pass: &str, Stage { implicit, bound, work }: Stage) -> String {
     let [extra, ty, kind] =
         if implicit { [", i64 %impl.arg.private.base", ", i64", ", i32 96"] } else { [""; 3] };
-    let [from, to] = bound.map_or(["%from".into(), "%to".into()], |it| it.1.map(|it| it.to_string()));
+    let [from, to] =
+        bound.map_or(["%from".into(), "%to".into()], |it| it.1.map(|it| it.to_string()));
     let indices = bound.map_or("null".into(), |([a, b], _)| format!("!{{i32 {a}, i32 {b}}}"));
     format!(
         r#"; *** IR Dump After*** ({pass}#1)
@@ -52,7 +51,8 @@ fn a_kernel_is_followed_across_changes_of_its_interface() {
     assert_eq!(trace(&right, "").changes(), steps.map(|pass| (pass, "agrees")));
 
     let renaming = dump("GenXFixInvalidFuncName", BOUND).replace("@k", "@k_");
-    let late = dump("dce", Stage { work: "%b = or <4 x i32> %a, %a", ..BOUND }).replace("@k", "@k_");
+    let late =
+        dump("dce", Stage { work: "%b = or <4 x i32> %a, %a", ..BOUND }).replace("@k", "@k_");
     let renamed = compiled(BOUND, "tti", BOUND.work) + &renaming + &late;
     assert_eq!(trace(renamed, "--function k").blame(), (1, Some("dce")));
 
@@ -69,12 +69,14 @@ fn a_customers_input_reaches_the_guilty_step_and_the_finding_replays() {
     let hex: String = lane.map(|byte| format!("{byte:02x}")).concat();
     // Each surface starts with the index that the other gets.
     let input = format!(r#"{{"arguments": [2, 1], "surfaces": {{"2": {{"0": "{hex}"}}}}}}"#);
-    let desk = Desk::new().with("log", compiled(BOUND, "GenXLowering", rare)).with("in.json", input);
+    let desk =
+        Desk::new().with("log", compiled(BOUND, "GenXLowering", rare)).with("in.json", input);
     assert_eq!(desk.run("trace log").blame(), (0, None));
     let answer = desk.run("trace log --input in.json --out found");
     assert_eq!(answer.blame(), (1, Some("GenXLowering")));
     let dir = answer.json["dir"].as_str().unwrap();
-    let replay = desk.run(&format!("check {dir}/before.ll {dir}/after.ll --input {dir}/input.json"));
+    let replay =
+        desk.run(&format!("check {dir}/before.ll {dir}/after.ll --input {dir}/input.json"));
     assert_eq!(replay.json["functions"][0]["reason"], answer.json["difference"]["reason"]);
 }
 
@@ -130,9 +132,8 @@ const WIDE_CONSTANT: &str = "define <4 x i64> @f(<4 x i64> %a, i1 %c, { i16, <3 
 
 #[test]
 fn the_real_pipeline_is_checked_after_every_pass() {
-    if which::which("ocloc").is_err() {
-        // Written directly, because the test runner hides what a passing test prints.
-        return _ = writeln!(std::io::stderr(), "skipped: `ocloc` is not installed");
+    if !crate::igc::is_installed() {
+        return;
     }
     let right = WIDE_CONSTANT.replace("429496729", "");
     let desk = Desk::new().with("wrong.ll", WIDE_CONSTANT).with("right.ll", &right);

@@ -68,7 +68,8 @@ fn module(body: &str) -> String {
 }
 
 fn dumps(bodies: &[(&str, &str)]) -> String {
-    let dump = |(pass, body): &(&str, &str)| format!("*** IR Dump After {pass} ***\n{}", module(body));
+    let dump =
+        |(pass, body): &(&str, &str)| format!("*** IR Dump After {pass} ***\n{}", module(body));
     bodies.iter().map(dump).collect()
 }
 
