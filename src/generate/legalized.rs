@@ -1,10 +1,12 @@
 //! The `legalized` profile, for the pass that follows Intel's legalizer. It loads constants, splits
 //! vectors, simplifies regions and merges loads, and may assume that predicates fit a flag register.
 
+use foldhash::HashMap;
+
 use super::generator::Generator;
 use super::profile::{Recipe, step};
 use super::{arithmetic, calls, constants, control, regions};
-use crate::ir::{Function, Inst, IntPredicate, Lane, Op, Type};
+use crate::ir::{Function, Inst, IntPredicate, Lane, Op, Type, Value};
 
 pub const RECIPE: Recipe = Recipe {
     steps: &[
@@ -25,6 +27,8 @@ fn body(g: &mut Generator<'_>) {
 
 /// Replaces each constant predicate that no flag register holds by a comparison that gives it.
 fn compute_odd_predicates(function: &mut Function) {
+    // One for each constant, since a phi must get one value from each block.
+    let mut computed = HashMap::<Value, Value>::default();
     for inst in function.all_insts().collect::<Vec<Inst>>() {
         for index in 0..function.operands(inst).len() {
             let operand = function.operand(inst, index);
@@ -36,9 +40,10 @@ fn compute_odd_predicates(function: &mut Function) {
             let (bits, zero) =
                 (function.constants.from_lanes(wide, lanes), function.constants.zero(wide));
             let first = function.first_inst(function.entry()).unwrap_or(inst);
-            let computed =
-                function.before(first).value(Op::ICmp(IntPredicate::Ne), ty, &[bits, zero]);
-            function.set_operand(inst, index, computed);
+            let compare =
+                || function.before(first).value(Op::ICmp(IntPredicate::Ne), ty, &[bits, zero]);
+            let value = *computed.entry(operand).or_insert_with(compare);
+            function.set_operand(inst, index, value);
         }
     }
 }

@@ -113,11 +113,15 @@ pub(super) fn change(kernel: &Module, dialect: Dialect, after: &Module) -> Chang
         let all = function.all_insts().map(|inst| function.op(inst));
         all.filter(|op| *op != Op::Cast(CastOp::BitCast)).map(Op::keyword)
     }
+    // A recent LLVM reads typed pointers, and prints opaque ones.
+    let is_as_printed = |dialect| {
+        text::parse(&kernel.display(dialect).to_string()).is_ok_and(|it| it.same_code(after))
+    };
     // The first test spares most kernels the second, which prints them again.
     let same_as_sent = || {
         kernel.definitions().all(|(name, old)| {
             after.functions.get(name).is_some_and(|new| operations(old).eq(operations(new)))
-        }) && text::parse(&kernel.display(dialect).to_string()).is_ok_and(|it| it.same_code(after))
+        }) && [dialect, Dialect::Opaque].into_iter().any(is_as_printed)
     };
     if kernel.same_code(after) || same_as_sent() { Change::Surroundings } else { Change::Code }
 }

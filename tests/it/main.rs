@@ -10,6 +10,7 @@ mod memops;
 #[cfg(unix)]
 mod nightly;
 mod outside;
+mod prove;
 mod reduce;
 mod refinement;
 mod text;

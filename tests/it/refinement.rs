@@ -17,14 +17,14 @@ use Expect::{Agrees, Differs, Inconclusive};
 use Kind::{Hang, NewUb, NewUndefined, WrongValue};
 
 /// `signature` is `RESULT (PARAMETERS)`, and `;` ends a line of the body.
-fn module(prelude: &str, signature: &str, body: &str) -> Module {
+pub fn module(prelude: &str, signature: &str, body: &str) -> Module {
     let (result, params) = signature.split_once(" (").unwrap();
     let text =
         format!("{prelude}\ndefine {result} @f({params} {{\n{}\n}}\n", body.replace(';', "\n"));
     read("test.ll", text.as_bytes()).unwrap_or_else(|error| panic!("{error}"))
 }
 
-fn outcome(sides: &[Module; 2], options: &CheckOptions) -> FunctionOutcome {
+pub fn outcome(sides: &[Module; 2], options: &CheckOptions) -> FunctionOutcome {
     Checker::default().check(&sides[0], &sides[1], options).functions.pop().unwrap()
 }
 

@@ -74,7 +74,7 @@ fn world(terms: &Terms, program: &Program<'_>, model: &Valuation, way: Pointers)
             (terms.op(term), terms.args(term))
         {
             let address = moved.evaluate(terms, address, |_, term, unknown, _| {
-                placement(&world, unknown, terms.width(term))
+                placement(program, &world, unknown, terms.width(term))
                     .or(model.0.get(&term).copied())
                     .unwrap_or(0)
             });
@@ -87,15 +87,20 @@ fn world(terms: &Terms, program: &Program<'_>, model: &Valuation, way: Pointers)
 }
 
 /// The value in a world of an argument, or of an object's address.
-fn placement(world: &World, unknown: Unknown, width: u32) -> Option<u64> {
+fn placement(program: &Program<'_>, world: &World, unknown: Unknown, width: u32) -> Option<u64> {
     match unknown {
         Unknown::Argument { offset, .. } => {
             let bytes = world.arguments[offset as usize..].iter().take(8).rev();
             Some(bytes.fold(0, |high, &byte| high << 8 | u64::from(byte)))
         }
         Unknown::Address { object, on_stack, .. } => {
-            Window { zone: if on_stack { Zone::Stack } else { Zone::Symbol }, index: object }
-                .origin(width)
+            let zone = if on_stack { Zone::Stack } else { Zone::Symbol };
+            let window = Window { zone, index: object };
+            // The surfaces are too large to start in the middle of their window.
+            let mut globals = program.globals.iter().map(|global| global.address);
+            globals
+                .find(|&it| width == 64 && it > u32::MAX.into() && Window::of(it) == Some(window))
+                .or(window.origin(width))
         }
         _ => None,
     }
@@ -123,7 +128,7 @@ impl Prover {
         self.decider.forget_assumptions();
         self.decider.budget.deadline = None;
         let run = self.run(Plan { is_retry: true, ..Plan::default() }, [program; 2], None).ok()?;
-        let mut filler = Filler { world, values: Valuation::default() };
+        let mut filler = Filler { program, world, values: Valuation::default() };
         let terms = &mut self.terms;
         let mut prediction = Prediction {
             is_defined: self.decider.assumptions().all(|claim| filler.value(terms, claim) != 0),
@@ -155,13 +160,14 @@ impl Prover {
 }
 
 struct Filler<'w> {
+    program: &'w Program<'w>,
     world: &'w World,
     values: Valuation,
 }
 
 impl Filler<'_> {
     fn value(&mut self, terms: &Terms, term: Term) -> u64 {
-        let world = self.world;
+        let Self { program, world, .. } = *self;
         self.values.evaluate(terms, term, |_, term, unknown, args| match unknown {
             Unknown::Memory(Plane::Value) => {
                 let page = world.seeds.get(&(args[0] / PAGE_BYTES as u64));
@@ -173,7 +179,7 @@ impl Filler<'_> {
                 };
                 world.buffers.iter().any(holds).into()
             }
-            _ => placement(world, unknown, terms.width(term)).unwrap_or(0),
+            _ => placement(program, world, unknown, terms.width(term)).unwrap_or(0),
         })
     }
 

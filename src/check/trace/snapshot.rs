@@ -33,11 +33,16 @@ pub(super) enum Unreadable {
 
 impl Unreadable {
     fn of(error: &ParseError, text: &str) -> Self {
-        let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or("");
+        let mut rest = text.lines().skip(error.line().saturating_sub(1));
+        let line = rest.next().unwrap_or("");
         let reason = format!("{}, at `{:.200}`", error.message(), line.trim());
         // What is missing from around the functions may have been cut from the log.
+        // An indented label is other output, such as a `warning:`, and a function without an end
+        // may have been cut in the middle of a name.
+        let is_label = line.split_whitespace().next().is_some_and(|word| word.ends_with(':'));
+        let is_instruction = line.starts_with(' ') && !is_label && rest.any(|it| it == "}");
         let breaks_rule =
-            error.is_invalid_ir() && line.starts_with(' ') && !reason.starts_with("unknown ");
+            error.is_invalid_ir() && is_instruction && !reason.starts_with("unknown ");
         // This is how LLVM prints an operand that has been deleted.
         let dangles = line.contains("<badref>") || line.contains("<null operand!>");
         if breaks_rule || dangles { Self::Invalid(reason) } else { Self::Garbled(reason) }

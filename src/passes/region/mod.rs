@@ -4,6 +4,8 @@
 mod call;
 mod compare;
 mod compose;
+#[cfg(test)]
+mod exhaustive;
 mod index;
 mod known_bits;
 mod shape;

@@ -73,6 +73,11 @@ fn a_copy_holds_what_its_source_does() {
             Campaign { profile, ..Campaign::new(Subject::new(&[])) }.kernel(case).to_string();
         let wrong = faults.iter().map(|(from, to)| kernel.replacen(from, to, 1));
         for Diagram { before, after } in wrong.filter_map(|wrong| diagram(&kernel, &wrong, 4)) {
+            // Both outputs are shown in the type of the first, which another path may not have.
+            if before.values.last().map(|it| &it.detail) != after.values.last().map(|it| &it.detail)
+            {
+                continue;
+            }
             for values in [before.values, after.values] {
                 let element = |index: usize| values[index].detail.split([' ', '>']).nth(2);
                 let lanes = (0..values.len())

@@ -87,11 +87,13 @@ fn inverse(odd: i32) -> i32 {
 
 #[test]
 fn a_machine_rule_binds_from_the_pass_that_promises_it() {
-    let unloadable = "%c = add <4 x i32> %a, <i32 1, i32 200, i32 3, i32 4000>
-  %b = sub <4 x i32> %c, %c";
-    assert_eq!(trace(compiled(BOUND, "GenXLowering", unloadable), "").blame(), (0, None));
-    let answer = trace(compiled(BOUND, "GenXPostLegalization", unloadable), "");
-    assert_eq!(answer.blame(), (1, Some("GenXPostLegalization")));
+    let joinless = "%g = call {<32 x i1>, <4 x i1>, i1} @llvm.genx.simdcf.goto.v32i1.v4i1(\
+        <32 x i1> splat (i1 true), <4 x i1> zeroinitializer, <4 x i1> splat (i1 true))
+  %b = sub <4 x i32> %a, %a";
+    let promising = "GenXEarlySimdCFConformance";
+    assert_eq!(trace(compiled(BOUND, "GenXLowering", joinless), "").blame(), (0, None));
+    let answer = trace(compiled(BOUND, promising, joinless), "");
+    assert_eq!(answer.blame(), (1, Some(promising)));
     assert_eq!(answer.json["difference"]["kind"], "illegal");
 }
 

@@ -66,7 +66,7 @@ fn each_way_of_dumping_blames_the_guilty_pass_and_no_other() {
         (22, "-print-after-all -print-before-all", after, "InstCombinePass"),
         (22, "-print-changed", after, "InstCombinePass"),
         (22, "-print-changed=quiet -print-module-scope", after, "InstCombinePass"),
-        (22, "-print-before-all", "Before InstCombinePass on f", "PromotePass"),
+        (22, "-print-before-all -print-module-scope", "Before InstCombinePass on f", "PromotePass"),
         (14, "-print-after-all", after, "InstCombinePass"),
         (14, "-print-changed", after, "InstCombinePass"),
         (14, legacy, "(deadargelim)", "deadargelim"),
@@ -102,7 +102,7 @@ fn suspects(answer: &Answer) -> Vec<&str> {
 
 #[test]
 fn no_pass_is_singled_out_if_the_log_hides_another() {
-    let passes = "-passes=verify,function(sroa,loop(loop-rotate),instsimplify)";
+    let passes = "-passes=no-op-module,function(sroa,loop(loop-rotate),instsimplify)";
     let loops = log(22, &format!("{passes} -print-after-all"), PROGRAM).unwrap();
     let answer = trace(spoiled(&loops, "After InstSimplifyPass on f"), "");
     assert_eq!(answer.blame(), (1, None));
@@ -111,7 +111,8 @@ fn no_pass_is_singled_out_if_the_log_hides_another() {
     let cut = &loops[..loops.find("; *** IR Dump After InstSimplifyPass on f").unwrap()];
     assert_eq!(trace(cut, "").changes().last(), Some(&("LoopRotatePass", "inconclusive")));
 
-    let some = log(22, "-O1 -print-before=instcombine -print-after=instcombine", PROGRAM).unwrap();
+    let options = "-O1 -print-before=instcombine -print-after=instcombine -print-module-scope";
+    let some = log(22, options, PROGRAM).unwrap();
     let second = some.match_indices("Before InstCombinePass on f").nth(1).unwrap().0;
     let answer = trace(format!("{}{}", &some[..second], spoiled(&some[second..], "Before")), "");
     assert_eq!((answer.blame(), suspects(&answer)), ((1, None), vec!["(not dumped)"]));
@@ -138,7 +139,7 @@ fn what_a_function_dump_leaves_out_is_never_held_against_a_pass() {
              ret i64 %v\n}",
         ),
     ] {
-        let options = "-passes=function(verify,instcombine) -print-after-all";
+        let options = "-passes=function(no-op-function,instcombine) -print-after-all";
         let alone = log(22, options, module).unwrap();
         let answer = trace(&alone, "");
         assert!(answer.blame() == (3, None) && answer.says(gap), "{gap}: {answer:?}");

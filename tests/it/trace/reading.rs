@@ -9,7 +9,7 @@ use rand::{Rng, SeedableRng};
 use super::llvm::{PROGRAM, log, spoiled};
 use super::{Desk, trace};
 
-const PASSES: &str = "-passes=verify,function(sroa,instcombine<no-verify-fixpoint>),globalopt,\
+const PASSES: &str = "-passes=no-op-module,function(sroa,instcombine<no-verify-fixpoint>),globalopt,\
     cgscc(inline),function(gvn) -print-after-all";
 
 #[test]
