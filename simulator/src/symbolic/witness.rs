@@ -1,6 +1,8 @@
 //! Between terms and concrete inputs: a solver's values as a [`World`], and what terms come to
 //! in one.
 
+use std::time::{Duration, Instant};
+
 use foldhash::HashMap;
 
 use super::Prover;
@@ -122,11 +124,16 @@ pub struct Prediction {
 
 impl Prover {
     /// Runs a program on terms, and then fills them with an input in which all memory that the
-    /// program reads is decided. None if the prover does not handle it.
-    pub fn predict(&mut self, program: &Program<'_>, world: &World) -> Option<Prediction> {
+    /// program reads is decided. None if the prover does not handle it in time.
+    pub fn predict(
+        &mut self,
+        program: &Program<'_>,
+        world: &World,
+        timeout: Duration,
+    ) -> Option<Prediction> {
         self.forget();
         self.decider.forget_assumptions();
-        self.decider.budget.deadline = None;
+        self.decider.budget.deadline = Instant::now().checked_add(timeout);
         let run = self.run(Plan { is_retry: true, ..Plan::default() }, [program; 2], None).ok()?;
         let mut filler = Filler { program, world, values: Valuation::default() };
         let terms = &mut self.terms;

@@ -151,7 +151,7 @@ fn terms_come_to_what_the_simulator_computes() {
         let (mut world, mut simulator) = (world(&program, rng), Simulator::new(&arena, program));
         let options = RunOptions { choices: Choices::Every, steps: 2000, placement: 0 };
         let returned = simulator.run(&mut world, &mut Random(rng), options, None).end.ok()?;
-        let prediction = prover.predict(&program, &world)?;
+        let prediction = prover.predict(&program, &world, TIMEOUT)?;
         assert!(prediction.is_defined, "case {case}: {world:x?}\n{module}");
 
         let lanes = |(planes, reg): (lanediff_simulator::exec::Planes<'_>, Reg)| {

@@ -49,6 +49,9 @@ impl Body {
         } else if is_module_item(line) {
             self.open_module(line.starts_with("source_filename") && !self.text.is_empty());
             !self.closed
+        } else if self.extent >= Extent::Functions {
+            // What is left of a function whose first line was garbled: this must not parse either.
+            ["  ret ", "  br ", "  unreachable"].iter().any(|end| line.starts_with(end))
         } else {
             self.extent == Extent::Loop && (line.starts_with("  ") || is_label(line))
         };
