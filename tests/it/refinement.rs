@@ -433,3 +433,10 @@ fn the_highest_enabled_lane_of_a_write_wins() {
         Differs(NewUb),
     );
 }
+
+#[test]
+fn a_write_of_more_lanes_than_its_vector_has_is_undefined() {
+    let write = "%r = call <1 x i8> @llvm.genx.wrregioni.w(<1 x i8> undef, <2 x i8> %v, \
+        i32 0, i32 1, i32 0, i16 0, i32 undef, i1 true); ret <1 x i8> %r";
+    check("<1 x i8> (<2 x i8> %v)", "ret <1 x i8> undef", write, Differs(NewUb));
+}

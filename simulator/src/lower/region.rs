@@ -21,6 +21,12 @@ impl<'a> Lowerer<'a, '_> {
 
     pub(super) fn write_region(&mut self, arguments: &[Value]) -> Lowered<'a, Reg> {
         let [old, new] = self.operands(arguments)?;
+        if new.lanes > old.lanes {
+            return Ok(self.undefined(
+                old,
+                "the region has more lanes than the vector that it is written to",
+            ));
+        }
         let enabled = self.constants.is_all_ones(arguments[7]);
         let mask = if enabled { None } else { Some(self.reg(arguments[7])?) };
         Ok(match self.region(old, new.lanes, &arguments[2..])? {
