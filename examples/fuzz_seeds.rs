@@ -54,7 +54,7 @@ fn cover(candidates: &[Candidate]) -> Vec<&Candidate> {
 /// The bytes without those that their kernel does not read.
 fn trimmed<'b>(bytes: &'b [u8], subject: &Subject<'_>) -> &'b [u8] {
     let kernel = |length: usize| Case(&bytes[..length]).decode(subject).0.to_string();
-    let (whole, lengths) = (kernel(bytes.len()), Vec::from_iter(0..bytes.len()));
+    let (whole, lengths) = (kernel(bytes.len()), (0..bytes.len()).collect::<Vec<_>>());
     &bytes[..lengths.partition_point(|&length| kernel(length) != whole)]
 }
 

@@ -1,7 +1,8 @@
 //! Times lanediff beside LLVM's own tools, in CPU time.
 //!
-//!     cargo bench --bench peers -- [--scale 0.1] [--seed N] [loop|campaigns|parse|reduce]…
+//!     cargo bench --bench peers -- [--scale 0.1] [--seed N] [WORK]…
 
+mod ourselves;
 mod reduction;
 mod workloads;
 
@@ -21,8 +22,12 @@ const PASSES: [&str; 5] = ["collapse", "constants", "simdcf", "memops", "simplif
 enum Work {
     Loop,
     Campaigns,
+    Pairs,
     Parse,
     Reduce,
+    Subjects,
+    Threads,
+    Libfuzzer,
 }
 
 #[derive(Parser)]
@@ -48,12 +53,18 @@ struct Options {
 
 /// The CPU seconds, user and system, that `work` costs this process and those it waits for.
 fn cpu_seconds<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
-    let so_far = || -> Result<i64> {
-        let usages = [getrusage(UsageWho::RUSAGE_SELF)?, getrusage(UsageWho::RUSAGE_CHILDREN)?];
-        Ok(usages.iter().map(|it| (it.user_time() + it.system_time()).num_microseconds()).sum())
+    let (result, [own, children]) = own_and_childrens_seconds(work)?;
+    Ok((result, own + children))
+}
+
+fn own_and_childrens_seconds<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, [f64; 2])> {
+    let so_far = |who| -> Result<f64> {
+        let usage = getrusage(who)?;
+        Ok((usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6)
     };
-    let (start, result) = (so_far()?, work()?);
-    Ok((result, (so_far()? - start) as f64 / 1e6))
+    let [own, children] = [UsageWho::RUSAGE_SELF, UsageWho::RUSAGE_CHILDREN];
+    let (start, result) = ([so_far(own)?, so_far(children)?], work()?);
+    Ok((result, [so_far(own)? - start[0], so_far(children)? - start[1]]))
 }
 
 fn run(command: &mut Command) -> Result<Output> {
@@ -70,7 +81,7 @@ fn output_of(command: &mut Command) -> Result<Vec<u8>> {
 
 fn report(work: &str, unit: &str, ours: f64, peer: &str, theirs: f64, note: &str) {
     let ratio = ours / theirs;
-    println!("{work:<15} {ours:>10.1} {theirs:>9.1}  {unit:<17} {ratio:>6.1}x  {peer}{note}");
+    println!("{work:<15} {ours:>10.1} {theirs:>9.1}  {unit:<17} {ratio:>6.2}x  {peer}{note}");
 }
 
 struct Bench {
@@ -91,6 +102,12 @@ impl Bench {
 
     fn llvm(&self, tool: &str) -> Command {
         Command::new(format!("{tool}{}", self.options.llvm_suffix))
+    }
+
+    fn instcombine(&self, module: &Path) -> Command {
+        let mut command = self.llvm("opt");
+        command.arg("-passes=instcombine<no-verify-fixpoint>").arg(module);
+        command
     }
 
     fn interpreter(&self, program: &Path) -> Command {
@@ -126,13 +143,7 @@ impl Bench {
         let before = self.file("batch.ll", &workloads::batch(self.options.seed, kernels))?;
         let after = before.with_extension("bc");
         let ((), seconds) = cpu_seconds(|| {
-            output_of(
-                self.llvm("opt")
-                    .arg("-passes=instcombine<no-verify-fixpoint>")
-                    .arg(&before)
-                    .arg("-o")
-                    .arg(&after),
-            )?;
+            output_of(self.instcombine(&before).arg("-o").arg(&after))?;
             let lanes = output_of(&mut self.interpreter(&before))?;
             ensure!(lanes.split(|&byte| byte == b'\n').count() as u64 == kernels + 1);
             ensure!(lanes == output_of(&mut self.interpreter(&after))?, "opt changed a result");
@@ -159,6 +170,28 @@ impl Bench {
             let ours = figure("cases")? / seconds;
             report(&format!("fuzz {pass}"), "kernels/s", ours, "opt + lli", theirs, &note);
         }
+        Ok(())
+    }
+
+    /// Both read two modules as text, and run each kernel of each on one input.
+    fn pairs(&self) -> Result<()> {
+        let (seed, count) = (self.options.seed, self.scaled(5000.0));
+        let sides = |name: &str, text: &str| -> Result<[PathBuf; 2]> {
+            let before = self.file(&format!("{name}.ll"), text)?;
+            let after = before.with_extension("after.ll");
+            output_of(self.instcombine(&before).args(["-S", "-o"]).arg(&after))?;
+            Ok([before, after])
+        };
+        let kernels: String = (0..count).map(|number| workloads::kernel(seed, number)).collect();
+        let (plain, driven) =
+            (sides("plain", &kernels)?, sides("driven", &workloads::batch(seed, count))?);
+        let mut check = Command::new(LANEDIFF);
+        let (_, ours) =
+            cpu_seconds(|| output_of(check.args(["check", "--inputs", "1"]).args(plain)))?;
+        let interpret = |side: &PathBuf| output_of(&mut self.interpreter(side)).map(drop);
+        let ((), theirs) = cpu_seconds(|| driven.iter().try_for_each(interpret))?;
+        let [ours, theirs] = [ours, theirs].map(|seconds| count as f64 / seconds);
+        report("check", "pairs/s", ours, "lli -force-interpreter", theirs, "");
         Ok(())
     }
 
@@ -202,7 +235,11 @@ fn main() -> Result<()> {
         match work {
             Work::Loop => bench.hot_loop()?,
             Work::Campaigns => bench.campaigns()?,
+            Work::Pairs => bench.pairs()?,
             Work::Parse => bench.parse()?,
+            Work::Subjects => bench.subjects()?,
+            Work::Threads => bench.threads()?,
+            Work::Libfuzzer => bench.libfuzzer()?,
             Work::Reduce => bench.reduction()?,
         }
     }

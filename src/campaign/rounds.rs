@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use super::summary::Late;
 use super::{Campaign, CampaignError, Failure, Group, Scan, Summary, Worker};
 
 /// How long the scan of a round should take. Another program needs longer to pay for its start.
@@ -64,7 +65,7 @@ impl Campaign<'_> {
             if self.subject.is_outside() { (OUTSIDE_ROUND, 1) } else { (ROUND, FIRST_SIZE) };
         let (earlier, start) = (summary.elapsed, Instant::now());
         let (mut size, mut longest_scan) = (FIRST_SIZE, ROUND);
-        (summary.groups, summary.late) = (summary.triage.groups(), Default::default());
+        (summary.groups, summary.late) = (summary.triage.groups(), Late::default());
         while summary.totals.cases < end && !deadline.has_passed() {
             let (first, began) = (summary.totals.cases, Instant::now());
             let last = first + size.min(end - first) - 1;
@@ -127,7 +128,8 @@ impl Campaign<'_> {
             }
         }
         worker.hurry();
-        let findings = worker.minimize(&Vec::from_iter(unseen.iter().map(|it| it.0.clone())))?;
+        let findings =
+            worker.minimize(&unseen.iter().map(|it| it.0.clone()).collect::<Vec<_>>())?;
         late.extend(findings.into_iter().zip(unseen).map(|(finding, (first, count))| Group {
             finding,
             seed: self.seed,

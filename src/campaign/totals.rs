@@ -144,17 +144,18 @@ pub(super) fn tally(
     }
 }
 
-/// The first line of a reason, with `N` for each number.
+/// The first line of a reason, with `N` for each number in what it quotes, but for those that
+/// start a part of a name, as in `llvm.genx.3d.load`.
 fn blank_numbers(reason: &str) -> String {
-    let mut blanked = String::with_capacity(reason.len());
-    let mut in_number = false;
+    let (mut blanked, mut is_quoted, mut last) = (String::with_capacity(reason.len()), false, ' ');
     for character in reason.chars().take_while(|&it| it != '\n') {
-        let was_in_number = std::mem::replace(&mut in_number, character.is_ascii_digit());
-        match (in_number, was_in_number) {
-            (false, _) => blanked.push(character),
-            (true, false) => blanked.push('N'),
-            (true, true) => {}
+        is_quoted ^= character == '`';
+        if !is_quoted || !character.is_ascii_digit() || last == '.' {
+            blanked.push(character);
+        } else if !last.is_ascii_digit() {
+            blanked.push('N');
         }
+        last = character;
     }
     blanked
 }

@@ -136,7 +136,9 @@ impl Triage {
             class.count += count;
             for (tier, samples) in tiers {
                 let tier = tier.min(Class::LAST_TIER);
-                samples.into_iter().for_each(|(shape, sample)| class.add(tier, shape, sample));
+                for (shape, sample) in samples {
+                    class.add(tier, shape, sample);
+                }
             }
         }
     }

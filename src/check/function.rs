@@ -10,7 +10,7 @@ use lanediff_simulator::machine::MachineRules;
 use super::duel::{Duel, Flaw, Showing};
 use super::search::Search;
 use super::{CheckOptions, Checker, FunctionOutcome, Verdict, caveats, describe};
-use crate::ir::{Module, Name};
+use crate::ir::{Intrinsic, Module, Name};
 
 /// How many inputs' worth of steps one function may use in all.
 const STEP_BUDGET: u64 = 100;
@@ -189,6 +189,7 @@ impl<'a> Tally<'_, 'a> {
                 ));
             }
             Showing::UnknownCall(name) => {
+                let name = Intrinsic::without_types(name);
                 self.obstacle = Some(format!(
                     "the sides differ, but so do their calls to `{name}`, which is not modelled"
                 ));

@@ -12,7 +12,7 @@ use crate::check::{CheckOptions, Checker, Difference, Kind, Outcome, Verdict};
 use crate::ir::Module;
 use crate::report::{CheckReport, Overall};
 use crate::subject::{Runner, Subject};
-use crate::text;
+use crate::text::{self, Cause};
 
 /// Check that one module refines another, or that passes are right on given kernels
 #[derive(Args)]
@@ -70,7 +70,7 @@ pub(super) fn read_kernel(
 
 fn pair(before: &Path, after: &Path, machine: bool, options: &CheckOptions) -> Result<CheckReport> {
     let (before, label) = (read_kernel(before, None, options)?, io::label(after));
-    let outcome = compare(&before, (&label, &io::read_bytes(after)?), machine, options);
+    let outcome = compare(&before, (&label, &io::read_bytes(after)?), machine, options)?;
     let mut report = CheckReport::default();
     report.add(&label, None, outcome);
     Ok(report)
@@ -82,17 +82,18 @@ pub(super) fn compare(
     (label, after): (&str, &[u8]),
     machine: bool,
     options: &CheckOptions,
-) -> Outcome {
+) -> Result<Outcome> {
     let contract = if machine { Contract::machine() } else { Contract::default() };
-    match text::read(label, after) {
+    Ok(match text::read(label, after) {
         Ok(after) => contract.check(&mut Checker::default(), before, &after, options),
+        Err(error) if error.cause() == Cause::Unsupported => return Err(error.into()),
         Err(error) => {
             let snippet = error.to_string();
             let reason = snippet.strip_prefix("error: ").unwrap_or(&snippet);
             let difference = Difference::new(Kind::InvalidIr, reason);
             Outcome::of_module(before, Verdict::Differs(Box::new(difference)))
         }
-    }
+    })
 }
 
 /// A file that cannot be read does not keep the others from their verdicts.

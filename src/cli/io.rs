@@ -1,6 +1,7 @@
 //! Reading the files that a command names, and printing its result.
 
 use std::fmt::Display;
+use std::fs::File;
 use std::io::{ErrorKind, Read, Write, stderr, stdin, stdout};
 use std::path::Path;
 
@@ -21,14 +22,19 @@ pub(super) fn label(path: &Path) -> String {
     if is_standard_stream(path) { "<stdin>".into() } else { path.display().to_string() }
 }
 
+/// No more of a file than it takes to see that it is too large.
 pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let (mut bytes, most) = (Vec::new(), text::MAX_BYTES as u64 + 1);
     let read = if is_standard_stream(path) {
-        let mut bytes = Vec::new();
-        stdin().read_to_end(&mut bytes).map(|_| bytes)
+        stdin().take(most).read_to_end(&mut bytes)
     } else {
-        std::fs::read(path)
+        File::open(path).and_then(|file| {
+            bytes.reserve(file.metadata()?.len().min(most) as usize);
+            file.take(most).read_to_end(&mut bytes)
+        })
     };
-    read.with_context(|| format!("cannot read {}", label(path)))
+    read.with_context(|| format!("cannot read {}", label(path)))?;
+    Ok(bytes)
 }
 
 /// A module that is valid.

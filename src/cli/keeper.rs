@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use super::io;
 use crate::campaign::{Campaign, Summary};
 use crate::report::{CampaignReport, Record, Resumable, RunFolder, RunName, counted};
+use crate::subject::Step;
 
 const DEFAULT_OUT: &str = "lanediff-out";
 
@@ -30,7 +31,7 @@ pub(super) struct Keeper {
 impl Keeper {
     /// Takes up an unfinished run of this campaign if there is one: of any seed, unless `is_seeded`.
     pub fn open(campaign: &Campaign<'_>, out: Option<&Path>, is_seeded: bool) -> Self {
-        let steps: Vec<&str> = campaign.subject.passes().iter().map(|step| step.name()).collect();
+        let steps: Vec<&str> = campaign.subject.passes().iter().map(Step::name).collect();
         let (name, record) = (RunName::new(&steps, campaign.shard), Record::new(campaign));
         let (is_wanted, out) = (out.is_some(), out.unwrap_or(Path::new(DEFAULT_OUT)).to_owned());
         let (folder, record) = match RunFolder::resume(&out, &name, &record, is_seeded) {

@@ -1,6 +1,7 @@
 //! The command line: a file for each command. Printing and exit codes end here.
 
 mod check;
+mod completions;
 mod fuzz;
 mod generate;
 mod io;
@@ -56,6 +57,7 @@ enum Command {
     Run(run::Run),
     Opt(opt::Opt),
     Gen(generate::Gen),
+    Completions(completions::Completions),
     #[command(name = igc::WORKER_COMMAND, hide = true)]
     IgcWorker {
         passes: String,
@@ -92,6 +94,7 @@ pub fn main(catalog: &[&dyn Pass]) -> ExitCode {
         Command::Run(command) => command.run(&session),
         Command::Opt(command) => command.run(&session),
         Command::Gen(command) => command.run(&session),
+        Command::Completions(command) => command.run(),
         Command::IgcWorker { passes } => igc::serve(&passes),
     };
     let overall = result.unwrap_or_else(|error| {

@@ -17,7 +17,7 @@ use crate::ir::{IspcOptions, Module, Name, Target};
 #[derive(Args)]
 pub(super) struct TargetArgs {
     /// The GPU, by Intel's -mcpu name
-    #[arg(long, default_value = Target::GEN9.name, value_parser = targets())]
+    #[arg(long, default_value = Target::GEN9.name, value_parser = targets(), ignore_case = true)]
     target: &'static Target,
 
     /// ISPC's target, addressing and --opt flags, for a module that records none of its own

@@ -36,7 +36,9 @@ impl Report {
         }
         ensure!(!runs.is_empty(), "there is no run in {}", empty.join(", "));
         // That of a shard which was killed at once, for one.
-        empty.iter().for_each(|it| io::note(format_args!("note: there is no run in {it}")));
+        for it in empty.iter() {
+            io::note(format_args!("note: there is no run in {it}"));
+        }
 
         let (report, out) = (CampaignReport::merged(runs), self.out.as_path());
         report.write(out).with_context(|| format!("cannot write to {}", out.display()))?;

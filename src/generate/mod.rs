@@ -24,6 +24,8 @@ mod simdcf;
 mod sink;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod triggers;
 mod vectors;
 
 use arbitrary::Unstructured;

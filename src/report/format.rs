@@ -20,7 +20,7 @@ pub struct ReadError {
 }
 
 impl ReadError {
-    pub(super) fn new(path: &Path, reason: impl ToString) -> Self {
+    pub(super) fn new(path: &Path, reason: impl std::fmt::Display) -> Self {
         Self { path: path.into(), reason: reason.to_string() }
     }
 }

@@ -7,7 +7,7 @@ use super::{Job, Stop, Trial};
 use crate::check::{CheckOptions, Checker};
 use crate::generate::Profile;
 use crate::ir::{CastOp, Function, Module, Op, Target};
-use crate::text::{self, Dialect, ParseError};
+use crate::text::{self, Cause, Dialect, ParseError};
 
 /// Why a subject cannot be run at all. It is an error of usage, never a finding.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -98,7 +98,7 @@ pub(super) fn read_output(pass: &str, kernel: &Module, dialect: Dialect, bytes: 
 
 /// Output that does not parse or verify is the compiler's fault, unless it is past our limits.
 pub(super) fn unreadable(pass: &str, error: &ParseError) -> Stop {
-    if error.message().ends_with("not supported") {
+    if error.cause() == Cause::Unsupported && error.line() > 0 {
         return Stop::refused(
             pass,
             format!("lanediff cannot read the output: {}", error.message()),

@@ -40,6 +40,8 @@ impl Folder {
             ("invalid.ll", ADD.replace("%a, %v", "%a, %r")),
             ("trap.ll", "define void @f() {\n  unreachable\n}\n".to_owned()),
             ("loop.ll", "define void @f() {\n  br label %l\nl:\n  br label %l\n}\n".to_owned()),
+            ("scalable.ll", ADD.replace("<2 x", "<vscale x 2 x")),
+            ("spirv.ll", "\x03\x02\x23\x07".to_owned()),
             ("empty.ll", String::new()),
             ("nothing.json", "{}".to_owned()),
         ] {
@@ -98,6 +100,8 @@ fn bad_input_is_explained_and_exits_2() {
         ("check add.ll missing.ll", "cannot read missing.ll"),
         ("check syntax.ll add.ll", "syntax.ll:3:"),
         ("check invalid.ll add.ll", "invalid.ll:3:"),
+        ("check add.ll spirv.ll", "llvm-spirv -r"),
+        ("check add.ll scalable.ll", "scalable vectors"),
         ("check add.ll", "give two files"),
         ("check - -", "only one file"),
         ("check add.ll add.ll --function g", "does not define @g"),
@@ -221,9 +225,48 @@ fn a_closed_pipe_is_quiet() {
 #[test]
 fn each_commands_help_has_an_example() {
     let folder = Folder::new();
-    for command in ["fuzz", "check", "reduce", "replay", "report", "run", "opt", "gen"] {
+    for command in "fuzz check trace reduce replay report run opt gen completions".split(' ') {
         let help = folder.run(&format!("{command} --help")).out;
         let (_, examples) = help.split_once("Example").unwrap();
         assert!(examples.contains(&format!("lanediff {command} ")), "{help}");
     }
+}
+
+#[test]
+fn completions_know_the_commands_and_the_targets() {
+    let script = Folder::new().run("completions bash").out;
+    assert!(script.contains("replay") && script.contains("XeHPC"), "{script}");
+}
+
+#[test]
+fn a_file_as_people_save_it_gives_the_clean_files_verdict() {
+    let (folder, wrong) = (Folder::new(), ADD.replace("add", "sub"));
+    let verdict =
+        |text: &str| folder.feed("check add.ll - --json", text).json()["functions"].take();
+    let with_debug_info = wrong.replace("%a, %v", "%a, %v, !dbg !0")
+        + "!0 = !DILocation(line: 1, scope: !1)\n!1 = distinct !DISubprogram(name: \"f\")\n";
+    for saved in [
+        format!("\u{feff}{}", wrong.replace('\n', "\r\n")),
+        wrong.replace("  ", "\t").trim_end().to_owned(),
+        format!("; RUN: opt %s | FileCheck %s\n; CHECK: größer {{{{.*}}}}\n{wrong}"),
+        wrong.replace("%r", "%\"結果\""),
+        with_debug_info,
+    ] {
+        assert_eq!(verdict(&saved), verdict(&wrong), "{saved}");
+    }
+}
+
+#[test]
+fn a_function_on_one_side_only_is_reported() {
+    let ran = Folder::new().feed("check add.ll -", &ADD.replace("@f", "@g"));
+    assert!(ran.code == 3 && ran.out.contains("@f") && ran.out.contains("@g"), "{ran:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_endless_file_is_refused() {
+    let pipeline = format!("yes ';' | '{}' opt -", env!("CARGO_BIN_EXE_lanediff"));
+    let output = Command::new("sh").args(["-c", &pipeline]).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("limit of 256 MiB"));
 }

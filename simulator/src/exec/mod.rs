@@ -96,7 +96,8 @@ pub type Observer<'o, 'a> = &'o mut dyn FnMut(usize, &Registers<'a>);
 /// A program, ready to run on one input after another.
 pub struct Simulator<'a> {
     program: &'a Program<'a>,
-    steps: &'a [Step],
+    steps: &'a [Step<'a>],
+    sprints: u64,
     registers: Registers<'a>,
     memory: Memory<'a>,
     reached: &'a mut [bool],
@@ -133,7 +134,7 @@ impl<'a> Simulator<'a> {
             {
                 largest_map = largest_map.max(map.lanes.len());
             }
-            Step::new(primitive, &program)
+            Step::new(arena, primitive, &program)
         }));
         let mut registers = Registers::new(arena, program.rows);
         for &(reg, literal) in program.literals {
@@ -143,6 +144,7 @@ impl<'a> Simulator<'a> {
             memory: Memory::new(arena, &program),
             program: arena.alloc(program),
             steps,
+            sprints: 0,
             registers,
             reached: arena.alloc_slice_fill_copy(program.blocks.len(), false),
             scratch: arena.alloc_slice_fill_copy(largest_map, 0),
@@ -196,8 +198,10 @@ impl<'a> Simulator<'a> {
         let mut next = self.program.position(self.program.start);
         let end = loop {
             if !self.steps[next].is_general() && observer.is_none() {
+                self.sprints += 1;
                 next = fast::sprint(
                     self.steps,
+                    self.sprints,
                     &mut self.registers,
                     self.reached,
                     &mut self.fuel,

@@ -14,7 +14,7 @@ use crate::lower::{Literal, ROW_BYTES, Reg};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct Row([u8; ROW_BYTES]);
+pub(super) struct Row(pub [u8; ROW_BYTES]);
 
 /// The values of a running program.
 pub struct Registers<'a> {
@@ -39,6 +39,10 @@ pub(super) fn span(reg: Reg) -> std::ops::Range<usize> {
 #[inline]
 pub(super) fn copy_rows(plane: &mut [u8], to: u32, from: u32, count: u32) {
     let (rows, _) = plane.as_chunks_mut::<ROW_BYTES>();
+    if count == 1 {
+        rows[to as usize] = rows[from as usize];
+        return;
+    }
     for row in 0..count as usize {
         rows[to as usize + row] = rows[from as usize + row];
     }

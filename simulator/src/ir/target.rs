@@ -66,6 +66,7 @@ impl Target {
 
     /// The target with this name, current or older.
     pub fn named(name: &str) -> Option<&'static Self> {
-        Self::ALL.iter().find(|target| target.name == name || target.older_names.contains(&name))
+        let is_it = |known: &&str| known.eq_ignore_ascii_case(name);
+        Self::ALL.iter().find(|target| is_it(&target.name) || target.older_names.iter().any(is_it))
     }
 }

@@ -10,25 +10,42 @@ use super::lexer::line_around;
 /// How many bytes of a long line are kept on each side of the fault.
 const CONTEXT: usize = 400;
 
+/// Why text gives no module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// It cannot be read.
+    Syntax,
+    /// It is well formed up to the fault, which is a broken rule of the IR.
+    InvalidIr,
+    /// It may be valid, but is in another format or past a limit.
+    Unsupported,
+}
+
 /// A fault at some bytes of the source. It is boxed to keep the parser's results small.
 #[derive(Debug)]
 pub(super) struct Failure {
     span: Range<usize>,
     message: String,
-    invalid_ir: bool,
+    cause: Cause,
 }
 
 impl Failure {
     /// Text that cannot be read.
     #[cold]
     pub fn syntax(span: Range<usize>, message: impl Into<String>) -> Box<Self> {
-        Box::new(Self { span, message: message.into(), invalid_ir: false })
+        Box::new(Self { span, message: message.into(), cause: Cause::Syntax })
     }
 
     /// Text that can be read, but breaks a rule of the IR.
     #[cold]
     pub fn invalid(span: Range<usize>, message: impl Into<String>) -> Box<Self> {
-        Box::new(Self { span, message: message.into(), invalid_ir: true })
+        Box::new(Self { span, message: message.into(), cause: Cause::InvalidIr })
+    }
+
+    /// Text that is past a limit.
+    #[cold]
+    pub fn unsupported(span: Range<usize>, message: impl Into<String>) -> Box<Self> {
+        Box::new(Self { span, message: message.into(), cause: Cause::Unsupported })
     }
 
     /// Finds the line and the column.
@@ -46,8 +63,8 @@ impl Failure {
             excerpt: source[from..to].into(),
             span: start - from..end - from,
         };
-        let Self { message, invalid_ir, .. } = self;
-        ParseError { path: None, message, invalid_ir, place: Some(Box::new(place)) }
+        let Self { message, cause, .. } = self;
+        ParseError { path: None, message, cause, place: Some(Box::new(place)) }
     }
 }
 
@@ -65,13 +82,13 @@ struct Place {
 pub struct ParseError {
     path: Option<String>,
     message: String,
-    invalid_ir: bool,
+    cause: Cause,
     place: Option<Box<Place>>,
 }
 
 impl ParseError {
     pub(super) fn of_whole_file(message: &str) -> Self {
-        Self { path: None, message: message.into(), invalid_ir: false, place: None }
+        Self { path: None, message: message.into(), cause: Cause::Unsupported, place: None }
     }
 
     /// Names the file that the text came from.
@@ -94,9 +111,9 @@ impl ParseError {
         self.place.as_ref().map_or(0, |place| place.column)
     }
 
-    /// Whether the text is well formed up to the fault, which is a broken rule of the IR.
-    pub fn is_invalid_ir(&self) -> bool {
-        self.invalid_ir
+    /// What sort of fault it is.
+    pub fn cause(&self) -> Cause {
+        self.cause
     }
 }
 

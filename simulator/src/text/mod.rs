@@ -16,22 +16,29 @@ mod number;
 mod parse;
 mod print;
 
-pub use error::ParseError;
+pub use error::{Cause, ParseError};
 pub use name::{escape_name, unescape};
 pub use print::{Dialect, FunctionText};
 
 use crate::ir::{self, Module};
 use error::Failure;
 
+/// The size of the largest module that is read. Parsed, it takes about five times as much.
+pub const MAX_BYTES: usize = 256 << 20;
+const TOO_LARGE: &str = "it is larger than the limit of 256 MiB";
+
 /// Reads a module without [verifying](ir::verify) it.
 pub fn parse(source: &str) -> Result<Module, ParseError> {
+    if source.len() > MAX_BYTES {
+        return Err(ParseError::of_whole_file(TOO_LARGE));
+    }
     let source = without_byte_order_mark(source);
     parse::module(source).map(|(module, _)| module).map_err(|failure| failure.locate(source))
 }
 
 /// Reads and verifies the content of a file. `path` only labels errors.
 pub fn read(path: &str, bytes: &[u8]) -> Result<Module, ParseError> {
-    if let Some(advice) = foreign_format(bytes) {
+    if let Some(advice) = foreign_format(bytes).or((bytes.len() > MAX_BYTES).then_some(TOO_LARGE)) {
         return Err(ParseError::of_whole_file(advice).in_file(path));
     }
     let source = String::from_utf8_lossy(bytes);

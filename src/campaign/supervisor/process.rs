@@ -141,7 +141,7 @@ impl Running {
                     return Err(CampaignError::Stopped);
                 }
                 Patience::Brief if grace.take_if(|it| it.elapsed() > GRACE).is_some() => {
-                    self.send(HURRY)
+                    self.send(HURRY);
                 }
                 _ => {}
             }

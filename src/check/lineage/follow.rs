@@ -164,7 +164,7 @@ impl<'a> History<'a> {
                 this.computed((first / width..end).map(|lane| (src, lane)))
             }),
             Primitive::Allocate { dst, .. } => {
-                self.fill(dst, registers, |this, _| this.computed([]))
+                self.fill(dst, registers, |this, _| this.computed([]));
             }
             Primitive::Load { dst, address, mask, element, .. } => {
                 self.load((in_words(dst), address, mask), element, registers);
@@ -381,11 +381,12 @@ impl<'a> History<'a> {
     /// The step that holds the initial content of the object at an address.
     fn object(&mut self, address: u64, ty: Type, shape: Reg) -> usize {
         let window = Window::of(address);
-        self.objects.iter().find(|it| it.0 == window).map(|it| it.1).unwrap_or_else(|| {
-            self.objects.push((window, self.steps.len()));
-            self.steps.push(Step { maker: Maker::Memory(ty), shape, lanes: BTreeMap::new() });
-            self.steps.len() - 1
-        })
+        if let Some(it) = self.objects.iter().find(|it| it.0 == window) {
+            return it.1;
+        }
+        self.objects.push((window, self.steps.len()));
+        self.steps.push(Step { maker: Maker::Memory(ty), shape, lanes: BTreeMap::new() });
+        self.steps.len() - 1
     }
 
     fn store(&mut self, access: (Reg, Reg, Option<&Reg>), registers: &Registers<'_>) {

@@ -78,7 +78,9 @@ impl<'c> Comparer<'c> {
             steps.len() - 1
         });
         steps[step].place = self.place.clone();
-        scope.iter().for_each(|function| self.run.unseen.add(step, function.as_ref()));
+        for function in scope.iter() {
+            self.run.unseen.add(step, function.as_ref());
+        }
         step
     }
 

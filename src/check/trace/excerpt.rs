@@ -23,7 +23,7 @@ pub(super) fn named_in(function: &Function) -> impl Iterator<Item = &Name> {
 
 /// The symbols that a function, a variable or an alias names.
 fn named_by<'m>(module: &'m Module, name: &Name) -> Vec<&'m Name> {
-    let mut found = Vec::from_iter(module.functions.get(name).into_iter().flat_map(named_in));
+    let mut found = module.functions.get(name).into_iter().flat_map(named_in).collect::<Vec<_>>();
     let initializer = module.globals.get(name).and_then(|global| global.initializer);
     let content = initializer.or(module.aliases.get(name).map(|alias| alias.target));
     let symbols = symbols_within(&module.constants, content.as_slice());
@@ -51,9 +51,9 @@ pub(super) fn reached(modules: &[&Module], roots: Names) -> Names {
 pub(super) fn reaching(module: &Module, targets: Names) -> Names {
     let mut users = HashMap::<&Name, Vec<&Name>>::default();
     for user in module.functions.keys().chain(module.globals.keys()).chain(module.aliases.keys()) {
-        named_by(module, user)
-            .into_iter()
-            .for_each(|used| users.entry(used).or_default().push(user));
+        for used in named_by(module, user) {
+            users.entry(used).or_default().push(user);
+        }
     }
     closure(targets, |name| users.get(name).cloned().unwrap_or_default())
 }

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::kernels::{self, Kernels};
 use super::standalone::{NOT_SHOWN, make_standalone, same_claims};
 use crate::ir::{Attribute, Function, Global, IspcOptions, Module, Name, NameMap};
-use crate::text::{self, ParseError};
+use crate::text::{self, Cause, ParseError};
 
 /// The last module that was dumped, with each function as it was last dumped.
 #[derive(Default)]
@@ -42,7 +42,7 @@ impl Unreadable {
         let is_label = line.split_whitespace().next().is_some_and(|word| word.ends_with(':'));
         let is_instruction = line.starts_with(' ') && !is_label && rest.any(|it| it == "}");
         let breaks_rule =
-            error.is_invalid_ir() && is_instruction && !reason.starts_with("unknown ");
+            error.cause() == Cause::InvalidIr && is_instruction && !reason.starts_with("unknown ");
         // This is how LLVM prints an operand that has been deleted.
         let dangles = line.contains("<badref>") || line.contains("<null operand!>");
         if breaks_rule || dangles { Self::Invalid(reason) } else { Self::Garbled(reason) }
@@ -125,7 +125,7 @@ impl Snapshot {
     /// Reads a function that was dumped alone.
     pub fn read_function(&self, name: &Name, text: &str) -> Result<Function, Unreadable> {
         let mut source = text.to_owned();
-        let (mut wanted, mut known) = (Vec::from_iter(names(text, '%')), HashSet::default());
+        let (mut wanted, mut known) = (names(text, '%').collect::<Vec<_>>(), HashSet::default());
         while let Some(name) = wanted.pop() {
             if let Some(line) = self.types.get(name).filter(|_| known.insert(name)) {
                 wanted.extend(names(line, '%'));

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
@@ -142,7 +143,7 @@ pub(in crate::cli) fn is_worker() -> bool {
 pub(in crate::cli) fn serve<'p>(
     subjects: impl Fn(&SavedFinding, &SubjectArgs) -> Result<Vec<Subject<'p>>>,
 ) -> Result<()> {
-    for saved in requests(Default::default())? {
+    for saved in requests(Arc::default())? {
         let replayed = replay(&saved?, &subjects);
         answer(&replayed.map_err(|error| CampaignError::System(format!("{error:#}"))))?;
     }
@@ -171,7 +172,12 @@ fn replay<'p>(
     if let (true, Some(label), Some(after)) = (subjects.is_empty(), &stored.after, &finding.after) {
         let outcome =
             compare(&kernel, (label, after.as_bytes()), stored.strictness.machine, &exact);
-        return Ok(Replayed::of(&Trial { outcome, ..Trial::default() }, finding.symptom.kind));
+        return Ok(match outcome {
+            Ok(outcome) => {
+                Replayed::of(&Trial { outcome, ..Trial::default() }, finding.symptom.kind)
+            }
+            Err(error) => Replayed::Error(format!("{error:#}")),
+        });
     }
     for subject in subjects {
         let machine = subject.is_on_machine() || stored.strictness.machine;

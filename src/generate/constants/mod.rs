@@ -4,8 +4,6 @@ mod lanes;
 mod operands;
 mod phis;
 mod sends;
-#[cfg(test)]
-mod tests;
 
 use super::generator::Generator;
 use super::profile::{Recipe, Step, step};

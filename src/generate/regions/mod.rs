@@ -13,8 +13,6 @@ mod access;
 mod cell;
 mod index;
 mod shape;
-#[cfg(test)]
-mod tests;
 
 use self::access::Region;
 pub use self::cell::Cells;

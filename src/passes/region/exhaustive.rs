@@ -40,7 +40,7 @@ fn regions(parent: u32, reversed: bool) -> Vec<Direct> {
             }
             let shape = Shape { lanes: width * rows, vstride, width, stride };
             for first in 0..=last {
-                let elements = Vec::from_iter(lanes_of(shape, first));
+                let elements = lanes_of(shape, first).collect::<Vec<_>>();
                 if elements.iter().all(|element| (0..=last).contains(element)) {
                     all.push((shape, first, elements));
                 }
@@ -62,7 +62,8 @@ fn lanes_of(
 /// Gives `visit` each outer region, both element sizes, and the regions of its value in the second.
 /// The sum of what it returns comes back.
 fn for_each_nest(most: u32, visit: impl Fn(&Direct, [u32; 2], &[Direct]) -> u64 + Sync) -> u64 {
-    let by_lanes = Vec::from_iter((0..=most).map(|it| regions(it, most <= MOST_LANES_REVERSED)));
+    let by_lanes =
+        (0..=most).map(|it| regions(it, most <= MOST_LANES_REVERSED)).collect::<Vec<_>>();
     let of_outer = |outer: &Direct| -> u64 {
         let sizes = SIZES.into_iter().flat_map(|from| SIZES.map(|to| [from, to]));
         let fitting = sizes.filter(|[from, to]| (outer.0.lanes * from).is_multiple_of(*to));
@@ -94,13 +95,13 @@ fn composition_follows_every_lane() {
             region: region(outer, from),
         };
         let [from, size] = [from, to].map(|it| it as i32);
-        let bytes = Vec::from_iter(outer.2.iter().flat_map(|it| it * from..(it + 1) * from));
+        let bytes = outer.2.iter().flat_map(|it| it * from..(it + 1) * from).collect::<Vec<_>>();
         // The parent's element that each element of the value is, if it is one.
         let element = |bytes: &[i32]| {
             let first = bytes[0] / size;
             bytes.iter().copied().eq(first * size..(first + 1) * size).then_some(first)
         };
-        let elements = Vec::from_iter(bytes.chunks(to as usize).map(element));
+        let elements = bytes.chunks(to as usize).map(element).collect::<Vec<_>>();
         let is_composed = |inner: &&Direct| {
             let found = access.compose(&region(inner, to), to, &mut function.at(end));
             found.is_some_and(|found| {
@@ -158,7 +159,7 @@ fn collapse_is_proved_on_every_pair() {
         let is_changed = |inner: &&Direct| {
             let text = nests(most, outer, sizes, inner);
             let trial = runner.test(&text::read("nests", text.as_bytes()).unwrap(), &options);
-            let verdicts = Vec::from_iter(trial.outcome.functions.iter().map(|it| &it.verdict));
+            let verdicts = trial.outcome.functions.iter().map(|it| &it.verdict).collect::<Vec<_>>();
             assert_eq!(verdicts, [&Verdict::Proved; 2], "{text}");
             trial.changed
         };

@@ -46,7 +46,7 @@ impl CampaignReport {
             Lack::Missing(shards) => &shards[..],
             _ => &[],
         });
-        let (totals, runs) = (&self.totals, Vec::from_iter(self.runs.iter().map(run)));
+        let (totals, runs) = (&self.totals, self.runs.iter().map(run).collect::<Vec<_>>());
         let mut report = json!({
             "format": FORMAT,
             "lanediff": VERSION,
@@ -70,7 +70,7 @@ impl CampaignReport {
             "findings": findings(Status::New),
             "known_findings": findings(Status::Known),
             "fixed_findings": findings(Status::Fixed),
-            "missing_shards": Vec::from_iter(missing),
+            "missing_shards": missing.collect::<Vec<_>>(),
             "gaps": self.gaps.iter().map(ToString::to_string).collect::<Value>(),
             "runs": runs,
             "dir": folder.map(Path::to_string_lossy).map(|it| if it.is_empty() { ".".into() } else { it }),

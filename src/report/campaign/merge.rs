@@ -33,7 +33,10 @@ impl fmt::Display for Gap {
             [Shard::WHOLE] => "The run".into(),
             [only] => format!("Shard {only}"),
             _ => {
-                format!("Shards {}", Vec::from_iter(shards.iter().map(Shard::to_string)).join(", "))
+                format!(
+                    "Shards {}",
+                    shards.iter().map(Shard::to_string).collect::<Vec<_>>().join(", ")
+                )
             }
         };
         let campaign = &self.campaign;
@@ -65,7 +68,7 @@ impl Gap {
         let present: BTreeSet<Shard> = shards.iter().map(|run| run.shard).collect();
         let missing = shards[0].shard.all().filter(|it| !present.contains(it)).take(MOST_NAMED);
         let unfinished = shards.iter().filter(|run| !run.finished).map(|run| run.shard);
-        let (missing, unfinished) = (Vec::from_iter(missing), Vec::from_iter(unfinished));
+        let (missing, unfinished) = (missing.collect::<Vec<_>>(), unfinished.collect::<Vec<_>>());
         let is_mixed = shards.iter().any(|run| run.fingerprint != shards[0].fingerprint);
         let lacks = [
             (!missing.is_empty()).then_some(Lack::Missing(missing)),

@@ -65,7 +65,7 @@ impl Compiled {
             match marks(name).next() {
                 Some(number) => marked.entry(number).or_default().push(name.clone()),
                 None if module.functions.get(name).is_some_and(is_visible) => {
-                    added.push(name.clone())
+                    added.push(name.clone());
                 }
                 None => {}
             }
@@ -138,7 +138,7 @@ fn import(node: &mut Metadata, pool: &mut Constants, from: &Constants) {
     match node {
         Metadata::Value(value) => *value = pool.import(from, *value),
         Metadata::Tuple { operands, .. } => {
-            operands.iter_mut().for_each(|it| import(it, pool, from))
+            operands.iter_mut().for_each(|it| import(it, pool, from));
         }
         _ => {}
     }
@@ -187,7 +187,7 @@ impl Needs {
         while let Some(node) = pending.pop() {
             match node {
                 Metadata::Node(id) if self.nodes.insert(*id) => {
-                    pending.extend(module.metadata.get(id))
+                    pending.extend(module.metadata.get(id));
                 }
                 Metadata::Tuple { operands, .. } => pending.extend(operands),
                 _ => {}

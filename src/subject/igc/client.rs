@@ -137,7 +137,7 @@ impl Worker {
             match tag {
                 Tag::Broken => reply.broken = text(),
                 Tag::Signal => {
-                    phase = body.first().and_then(|&it| Phase::from_repr(it)).unwrap_or(phase)
+                    phase = body.first().and_then(|&it| Phase::from_repr(it)).unwrap_or(phase);
                 }
                 Tag::Stack => stack = words.collect(),
                 Tag::Ended => {

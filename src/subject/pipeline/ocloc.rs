@@ -55,7 +55,7 @@ pub(super) struct Compiled {
     _folder: TempDir,
 }
 
-fn unavailable(error: std::io::Error) -> SubjectError {
+fn unavailable(error: impl std::fmt::Display) -> SubjectError {
     SubjectError(format!("cannot run ocloc: {error}"))
 }
 

@@ -14,9 +14,8 @@ pub(crate) fn shape(module: &Module) -> Shape {
     let mut marks = Shape::new();
     for function in module.functions.values() {
         let indexing = index_arithmetic(function);
-        let name_of = |inst| match indexing.contains(&inst) {
-            true => "index".into(),
-            false => operation(function, inst),
+        let name_of = |inst| {
+            if indexing.contains(&inst) { "index".into() } else { operation(function, inst) }
         };
         for inst in function.all_insts() {
             let (name, is_index) = (name_of(inst), indexing.contains(&inst));
@@ -146,9 +145,12 @@ impl Role {
                 Self::Literal
             }
             Op::Switch | Op::Intrinsic(I::WrConstRegion) if index == 0 => Self::Data,
-            Op::Intrinsic(I::WrConstRegion) if index == 1 => Self::Literal,
             Op::Switch | Op::Carried(..) | Op::Intrinsic(I::Constant) => Self::Literal,
-            Op::Intrinsic(I::ReadPredefReg | I::WritePredefReg) if index == 1 => Self::Literal,
+            Op::Intrinsic(I::WrConstRegion | I::ReadPredefReg | I::WritePredefReg)
+                if index == 1 =>
+            {
+                Self::Literal
+            }
             Op::Intrinsic(I::Goto) if index == 2 => Self::Data,
             Op::ExtractElement
             | Op::ExtractValue

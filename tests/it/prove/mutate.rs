@@ -105,7 +105,7 @@ fn with_another_lane(
 ) -> Option<Value> {
     let ty = function.type_of(constant);
     let width = ty.lane_bits().filter(|&bits| bits <= 64)?;
-    let mut lanes = Vec::from_iter(function.constants.lanes(constant)?.iter());
+    let mut lanes = function.constants.lanes(constant)?.iter().collect::<Vec<_>>();
     let lane = lanes.iter_mut().choose(rng)?;
     let (old, all) = (lane.bits().unwrap_or(0), u64::MAX >> (64 - width));
     *lane = match rng.random_range(0..8) {

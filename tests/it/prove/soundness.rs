@@ -121,9 +121,10 @@ fn world(program: &Program<'_>, rng: &mut SmallRng) -> World {
     let mut world = World { sets_globals: true, ..World::default() };
     for (_, leaf) in program.arguments {
         for _ in 0..leaf.reg.lanes {
-            let lane = match leaf.ty.is_pointer() {
-                true => world.add_buffer(leaf.reg.bits, 0).unwrap_or(0),
-                false => number(rng) & u64::MAX >> 64u32.saturating_sub(leaf.reg.bits),
+            let lane = if leaf.ty.is_pointer() {
+                world.add_buffer(leaf.reg.bits, 0).unwrap_or(0)
+            } else {
+                number(rng) & u64::MAX >> 64u32.saturating_sub(leaf.reg.bits)
             };
             world.arguments.extend(&lane.to_le_bytes()[..leaf.reg.lane_bytes()]);
         }
@@ -155,18 +156,18 @@ fn terms_come_to_what_the_simulator_computes() {
         assert!(prediction.is_defined, "case {case}: {world:x?}\n{module}");
 
         let lanes = |(planes, reg): (lanediff_simulator::exec::Planes<'_>, Reg)| {
-            Vec::from_iter((0..reg.lanes as usize).map(|it| planes.cell(it, reg.lane_bytes())))
+            (0..reg.lanes as usize).map(|it| planes.cell(it, reg.lane_bytes())).collect::<Vec<_>>()
         };
         let results = returned.iter().map(|&reg| lanes((simulator.registers().get(reg), reg)));
         let calls = simulator.events().iter().map(|event| {
             let regs = event.call.arguments.iter().map(|argument| argument.0);
-            Vec::from_iter(simulator.arguments_of(event).zip(regs).flat_map(lanes))
+            simulator.arguments_of(event).zip(regs).flat_map(lanes).collect::<Vec<_>>()
         });
         let stored = prediction.stored.iter().map(|&(address, _)| {
             let offset = address % PAGE_BYTES as u64;
             simulator.memory().page(address - offset).unwrap().planes().cell(offset as usize, 1)
         });
-        let simulated = Vec::from_iter(results.chain(calls).flatten().chain(stored));
+        let simulated = results.chain(calls).flatten().chain(stored).collect::<Vec<_>>();
         let predicted = [prediction.returned.concat(), prediction.calls.concat()].concat();
         let predicted = [predicted, prediction.stored.iter().map(|it| it.1).collect()].concat();
         assert_eq!(simulated.len(), predicted.len(), "case {case}");

@@ -61,7 +61,7 @@ fn results(steps: &[Step], argument: u8, done: &[Possible]) -> Possible {
     let Some(&(operation, operands)) = steps.get(done.len()) else {
         return done[done.len() - 1].clone();
     };
-    let anything = || Possible::from_iter((0..VALUES).map(Some));
+    let anything = || (0..VALUES).map(Some).collect::<Possible>();
     let [a, b] = operands.map(|operand| match operand {
         Operand::Argument => [Some(argument)].into(),
         Operand::Number(number) => [Some(number)].into(),
@@ -125,7 +125,7 @@ fn what_is_proved_holds_for_every_filling() {
     let cases = std::env::var("LANEDIFF_PROVER_CASES").map_or(4000, |it| it.parse().unwrap());
     let (rng, mut holding, mut proved) = (&mut SmallRng::seed_from_u64(0), 0, 0);
     for _ in 0..cases {
-        let before = Vec::from_iter((0..rng.random_range(1..=4)).map(|it| any_step(rng, it)));
+        let before = (0..rng.random_range(1..=4)).map(|it| any_step(rng, it)).collect::<Vec<_>>();
         let mut after = before[..rng.random_range(1..=before.len())].to_vec();
         let changed = rng.random_range(0..after.len());
         after[changed] = any_step(rng, changed);

@@ -1,5 +1,6 @@
 //! Bad input gets an error that points at it, and never a panic.
 
+use lanediff::text::Cause;
 use lanediff_simulator::text::{self, Dialect};
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
@@ -15,7 +16,7 @@ fn a_syntax_error_shows_the_place_and_the_line() {
 2 |   %x = ad i32 1, 2
   |        ^^";
     assert_eq!(error.to_string(), expected);
-    assert!(!error.is_invalid_ir());
+    assert_eq!(error.cause(), Cause::Syntax);
 }
 
 #[test]
@@ -23,7 +24,9 @@ fn a_verifier_error_shows_the_instruction() {
     let error = read("define void @f() {\r\n\t%x = zext i32 1 to i8\r\n ret void }").unwrap_err();
     assert_eq!((error.line(), error.column()), (2, 2));
     assert_eq!(error.message(), "cannot `zext` `i32` to `i8`");
-    assert!(error.is_invalid_ir() && error.to_string().contains("%x = zext i32 1 to i8"));
+    assert!(
+        error.cause() == Cause::InvalidIr && error.to_string().contains("%x = zext i32 1 to i8")
+    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Each rule of the verifier, on a body that breaks it.
 
+use lanediff::text::Cause;
 use lanediff_simulator::ir::{self, Function, Inst, Op, Type, Value};
 
 use super::read;
@@ -22,7 +23,7 @@ fn kernel(body: &str) -> String {
 fn assert_each_refused(cases: &[(&str, &str)]) {
     for (body, message) in cases {
         let error = read(&kernel(body)).expect_err(body);
-        assert!(error.is_invalid_ir() && error.message().contains(message), "{error}");
+        assert!(error.cause() == Cause::InvalidIr && error.message().contains(message), "{error}");
     }
 }
 

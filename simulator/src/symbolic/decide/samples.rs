@@ -106,8 +106,8 @@ fn draw(unknown: Unknown, width: u32, args: [u64; 2], sample: usize, random: u64
         (Unknown::Argument { pointer: true, .. }, _) => random << 22,
         (Unknown::Memory(Plane::Undef | Plane::Poison), 1..) => 0,
         (Unknown::Pair, _) | (_, 0..=2) => random,
-        (Unknown::Memory(_), 4) if args[0] % 4 == 0 => random % 8,
-        (Unknown::Memory(_), 5) if args[0] % 8 == 0 => random % 8,
+        (Unknown::Memory(_), 4) if args[0].is_multiple_of(4) => random % 8,
+        (Unknown::Memory(_), 5) if args[0].is_multiple_of(8) => random % 8,
         (Unknown::Memory(_), 6) => (scramble(args[0] / 8 + sample as u64) & 1).wrapping_neg(),
         (Unknown::Memory(_), 4..) => 0,
         (_, 3) => {

@@ -40,7 +40,7 @@ pub(in crate::symbolic) fn loops(program: &Program<'_>) -> BTreeMap<usize, usize
         match *primitive {
             Primitive::Jump(label) => note(label),
             Primitive::Branch { if_true, if_false, .. } => {
-                [if_true, if_false].into_iter().for_each(note)
+                [if_true, if_false].into_iter().for_each(note);
             }
             Primitive::Switch { cases, default, .. } => {
                 cases.iter().map(|case| case.1).chain([default]).for_each(note);
@@ -124,10 +124,11 @@ impl Executor<'_, '_> {
             let mut stop = Stop::At(target, None);
             if guard == Term::FALSE {
                 continue;
-            } else if is_back_edge(self.program, self.position, target) {
+            }
+            if is_back_edge(self.program, self.position, target) {
                 match self.cut_loops.get(&target).copied() {
                     Some(last) if paths.heads.contains_key(&target) => {
-                        stop = Stop::At(last, Some(target))
+                        stop = Stop::At(last, Some(target));
                     }
                     Some(_) => return Err(Obstacle::unsupported("a loop with two entries")),
                     None if self.may_go_round(target, guard)? => {}

@@ -258,7 +258,7 @@ fn integer(terms: &mut Terms, op: LaneOp, width: u32, args: &[Term]) -> Option<T
         (L::UAddSat | L::SAddSat | L::USubSat | L::SSubSat, _) => saturated(terms, op, a, b),
         (L::SwapBytes | L::ReverseBits, _) => {
             let unit = if op == L::SwapBytes { 8 } else { 1 };
-            (width % unit == 0).then_some(())?;
+            width.is_multiple_of(unit).then_some(())?;
             let parts: Args =
                 (0..width / unit).rev().map(|at| terms.extract(a, at * unit, unit)).collect();
             terms.concat(&parts)

@@ -278,9 +278,9 @@ impl Terms {
         minus.atoms.retain(|entry| entry.1 <= half);
         plus.atoms.retain(|entry| !minus.has(entry.0));
         if minus.constant <= half {
-            plus.constant = 0
+            plus.constant = 0;
         } else {
-            minus.constant = 0
+            minus.constant = 0;
         }
         [self.sum_of(&plus), self.sum_of(&minus)]
     }

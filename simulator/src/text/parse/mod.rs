@@ -26,8 +26,6 @@ use crate::ir::{Function, Module, Name, Type, VerifyError};
 
 /// How deeply types, constants and metadata may nest. All that walks them may then recurse.
 const MAX_DEPTH: u32 = 64;
-/// Offsets and entity numbers are 32 bits wide.
-const MAX_SOURCE_BYTES: usize = 1 << 31;
 
 type Result<T> = std::result::Result<T, Box<Failure>>;
 
@@ -75,9 +73,6 @@ struct Parser<'s> {
 
 /// Reads a whole module.
 pub(super) fn module(source: &str) -> Result<(Module, Places)> {
-    if source.len() > MAX_SOURCE_BYTES {
-        return Err(Failure::syntax(0..0, "modules of more than 2 GiB are not supported"));
-    }
     let mut parser = Parser {
         source,
         lexer: Token::lexer(source),
@@ -247,7 +242,10 @@ impl<'s> Parser<'s> {
 
     #[cold]
     fn too_deep(&self) -> Box<Failure> {
-        Failure::syntax(self.span(), format!("nesting deeper than {MAX_DEPTH} is not supported"))
+        Failure::unsupported(
+            self.span(),
+            format!("nesting deeper than {MAX_DEPTH} is not supported"),
+        )
     }
 
     /// Takes a word, and the parentheses after it if there are any. Returns them on one line.

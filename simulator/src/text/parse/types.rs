@@ -113,7 +113,8 @@ impl Parser<'_> {
         if (1..=limit.into()).contains(&size) {
             Ok(size as u32)
         } else {
-            Err(Failure::syntax(span, format!("only 1 to {limit} {unit} are supported")))
+            let failure = if size == 0 { Failure::syntax } else { Failure::unsupported };
+            Err(failure(span, format!("only 1 to {limit} {unit} are supported")))
         }
     }
 
@@ -137,7 +138,7 @@ impl Parser<'_> {
         let ty = if self.token == Token::OpenBrace {
             self.struct_type(true)?
         } else if self.text == "vscale" {
-            return Err(Failure::syntax(self.span(), "scalable vectors are not supported"));
+            return Err(Failure::unsupported(self.span(), "scalable vectors are not supported"));
         } else {
             let lanes = self.size(0, MAX_LANES, "lanes")?;
             self.expect("x")?;
