@@ -147,7 +147,7 @@ impl Triage {
     pub fn groups(&self) -> Vec<Group> {
         let mut samples: Vec<_> = self.classes.values().flat_map(Class::samples).collect();
         samples.sort_by_cached_key(|&(Finding { symptom, instructions, before, .. }, first, _)| {
-            (symptom.marks().len(), instructions, before.len(), first)
+            (symptom.marks().count(), instructions, before.len(), first)
         });
         // Each sample so far, with the position of the first that has its cause.
         let mut seen = Vec::<(&Symptom, usize)>::new();

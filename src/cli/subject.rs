@@ -8,8 +8,9 @@ use clap::{ArgGroup, Args};
 
 use super::Session;
 use super::options::duration;
+use crate::check::trace::counterpart;
 use crate::passes::BUILT_IN;
-use crate::subject::{ExternalOptions, IgcOptions, PipelineOptions, Subject, TIMEOUT, igc};
+use crate::subject::{ExternalOptions, IgcOptions, PipelineOptions, Subject, TIMEOUT};
 use crate::text::Dialect;
 
 /// What is under test.
@@ -33,7 +34,7 @@ pub(super) struct SubjectArgs {
     #[arg(long, group = "subject", value_name = "COMMAND")]
     external: Option<String>,
 
-    /// Give the command the profile and the machine rules of this built-in pass
+    /// Give the command the profile and the machine rules of this pass: a built-in one, or Intel's
     #[arg(long = "as", value_name = "PASS", requires = "other")]
     acts_as: Option<String>,
 
@@ -61,7 +62,7 @@ pub(super) struct SubjectArgs {
 impl SubjectArgs {
     /// The subject, if one is named. One that is another program is started, and tried.
     pub fn resolve<'p>(&self, session: &Session<'p>) -> Result<Option<Subject<'p>>> {
-        if let Some(model) = &self.acts_as {
+        if let Some(model) = self.acts_as.as_ref().filter(|it| counterpart(it).is_none()) {
             let is_one = Subject::named(model, BUILT_IN).context("--as")?.passes().len() == 1;
             ensure!(is_one, "--as takes one pass");
         }
@@ -77,7 +78,11 @@ impl SubjectArgs {
         };
         let baseline = match (self, subject.passes()) {
             (Self { baseline: Some(command), .. }, steps) => {
-                let model = steps[0].acts_as().filter(|_| steps.len() == 1);
+                let named = self
+                    .acts_as
+                    .as_deref()
+                    .or(self.igc.as_deref().filter(|it| counterpart(it).is_some()));
+                let model = named.or(steps[0].acts_as()).filter(|_| steps.len() == 1);
                 self.command(command, model.map(str::to_owned))
             }
             (Self { baseline_igc: Some(folder), igc: Some(list), .. }, _) => {
@@ -133,7 +138,7 @@ impl SubjectArgs {
             .acts_as
             .as_deref()
             .or(built_in)
-            .or(stored.igc.as_deref().and_then(igc::counterpart));
+            .or(stored.igc.as_deref().filter(|name| counterpart(name).is_some()));
         if self.external.is_some() && self.acts_as.is_none() {
             subject.acts_as = model.map(str::to_owned);
         }

@@ -89,6 +89,8 @@ profiles! {
     Legalized = "legalized" => super::legalized::RECIPE,
     /// SIMD control flow.
     SimdCf = "simdcf" => super::simdcf::RECIPE,
+    /// SIMD control flow whose widths are execution sizes.
+    SimdCfSized = "simdcf-sized" => super::simdcf::SIZED_RECIPE,
     /// SIMD control flow that conforms to the hardware.
     SimdCfLate = "simdcf-late" => super::simdcf::LATE_RECIPE,
     /// ISPC's gathers, scatters and masked accesses.

@@ -30,6 +30,10 @@ pub(crate) struct Job {
 }
 
 impl Job {
+    fn as_given(&self) -> (&Module, &CheckOptions) {
+        (&self.kernel, &self.options)
+    }
+
     /// Whether a trial failed as this kernel does.
     fn recurs_in(&self, trial: &Trial) -> bool {
         Symptom::outline(trial).is_some_and(|symptom| symptom.is_like(&self.symptom))
@@ -77,8 +81,13 @@ impl<'s> Reducer<'s> {
         let mut jobs = originals.to_vec();
         self.localize(&mut jobs);
         let mut by_culprits = BTreeMap::<_, (Vec<usize>, Vec<Job>)>::new();
-        let trials = self.test(jobs.iter().map(|job| (&job.kernel, &job.options)));
-        for (index, (job, trial)) in jobs.into_iter().zip(trials).enumerate() {
+        let trials = self.runner.test_many(&jobs.iter().map(Job::as_given).collect::<Vec<_>>());
+        for (index, (mut job, mut trial)) in jobs.into_iter().zip(trials).enumerate() {
+            // Localizing confirms nothing, and a use of freed memory depends on what ran before.
+            if !job.recurs_in(&trial) {
+                job = originals[index].clone();
+                trial = self.runner.test(&job.kernel, &job.options);
+            }
             if let Some((steps, job)) = self.isolate(job, trial) {
                 by_culprits.entry(steps).or_default().extend([(index, job)]);
             }

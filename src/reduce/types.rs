@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::signature::set_callee;
 use super::{Reduction, regions};
 use crate::ir::{
-    CastOp, Constants, Function, Inst, Lane, Module, Name, NameMap, Op, Type, TypeKind, Value,
+    CastOp, Constants, Function, Inst, Intrinsic, Lane, Module, Name, NameMap, Op, Type, TypeKind,
+    Value,
 };
 use crate::subject::{Region, Role};
 
@@ -87,10 +88,13 @@ impl Retyping {
             .then(|| function.type_of(function.operand(inst, 0)));
         for index in 0..function.operands(inst).len() {
             // A stride or a shuffle's mask has its element type whatever the data's is.
-            let is_fixed = matches!(self, Self::Element { .. })
-                && Role::of(function, inst, index) == Role::Control;
+            let (role, old) = (Role::of(function, inst, index), function.operand(inst, index));
+            let is_fixed = matches!(self, Self::Element { .. }) && role == Role::Control;
+            let (was, is) = (function.type_of(old), self.ty(function.type_of(old)));
+            if was != is && !takes(function, inst, was, is) {
+                return None;
+            }
             if !is_fixed {
-                let old = function.operand(inst, index);
                 let new = self.constant(&mut function.constants, old)?;
                 function.set_operand(inst, index, new);
             }
@@ -135,6 +139,20 @@ impl Retyping {
         let mask = function.constants.from_lanes(function.type_of(mask), lanes);
         function.set_operand(shuffle, 2, mask);
         Some(())
+    }
+}
+
+/// Whether Intel's compiler would still know an intrinsic with an operand of another type. Our
+/// verifier does not know the signature of each.
+fn takes(function: &Function, inst: Inst, was: Type, is: Type) -> bool {
+    match function.op(inst) {
+        Op::Intrinsic(Intrinsic::Goto | Intrinsic::Join) => is.lanes().is_power_of_two(),
+        Op::Call => {
+            was.is_vector()
+                || was.is_pointer()
+                || !function.callee_name(inst).is_some_and(|it| it.starts_with(Intrinsic::PREFIX))
+        }
+        _ => true,
     }
 }
 

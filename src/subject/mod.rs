@@ -242,7 +242,7 @@ impl<'p> Subject<'p> {
     pub fn profile(&self) -> Profile {
         let common = |first, next| match (first, next) {
             // The early pass makes what the late one needs.
-            (Profile::SimdCf, Profile::SimdCfLate) => first,
+            (Profile::SimdCf | Profile::SimdCfSized, Profile::SimdCfLate) => first,
             _ if first == next => first,
             _ => Profile::Mixed,
         };

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::outside::{Compiler, Pipeline};
 use crate::check::promise::Contract;
+use crate::check::trace::counterpart;
 use crate::generate::Profile;
 use crate::passes::Pass;
 
@@ -37,7 +38,7 @@ impl Step<'_> {
     pub fn acts_as(&self) -> Option<&str> {
         match &self.0 {
             Engine::BuiltIn(pass) => Some(pass.acts_as()),
-            Engine::Outside(compiler) => compiler.acts_as(),
+            Engine::Outside(compiler) => compiler.acts_as().map(|it| counterpart(it).unwrap_or(it)),
             Engine::Pipeline(_) => None,
         }
     }
@@ -47,6 +48,7 @@ impl Step<'_> {
             (Some("collapse"), _) => Profile::Regions,
             (Some("constants"), _) => Profile::Constants,
             (Some("post-legalization"), _) => Profile::Legalized,
+            (Some("simdcf"), Engine::Outside(_)) => Profile::SimdCfSized,
             (Some("simdcf"), _) => Profile::SimdCf,
             (Some("simdcf-late"), _) => Profile::SimdCfLate,
             (Some("memops"), _) => Profile::MemOps,

@@ -21,10 +21,14 @@ const COUNTERPARTS: &[(&str, &[&str])] = &[
     ("simplify", &["GenSimplification", "igcShuffleSimplification"]),
 ];
 
+/// Whose profile and machine rules apply to a pass of another compiler.
+pub(crate) fn counterpart(pass: &str) -> Option<&'static str> {
+    Some(COUNTERPARTS.iter().find(|(_, names)| is_among(pass, names))?.0)
+}
+
 /// The machine rules that bind a pass whose input was under `earlier`.
 pub(super) fn contract(earlier: Contract, pass: &str) -> Contract {
-    let counterpart = COUNTERPARTS.iter().find(|(_, names)| is_among(pass, names));
-    earlier.after_external(counterpart.map_or("", |(built_in, _)| built_in))
+    earlier.after_external(counterpart(pass).unwrap_or(""))
 }
 
 /// Whether a pass changes no code and opens its compiler's pipeline, so that meeting it again

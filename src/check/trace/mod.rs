@@ -20,4 +20,5 @@ mod steps;
 mod unseen;
 
 pub use follow::Follower;
+pub(crate) use known::counterpart;
 pub use steps::{Guilt, Place, Step, Trace};

@@ -84,6 +84,9 @@ pub fn sample(g: &mut Generator<'_>) {
     let mut types = [ty; 2 + COORDINATES as usize];
     types[1] = flags;
     let value = call(g, "llvm.genx.3d.load", &types, ty, &arguments);
+    // Intel's compiler knows this, and would otherwise seem to remove an effect by saying so.
+    let name = value.as_inst().and_then(|call| g.function.callee_name(call)).expect("a call");
+    g.module.functions[name].header.trailing = vec!["readonly".into()];
     g.keep_val(Val { value, ty, defined: false });
 }
 

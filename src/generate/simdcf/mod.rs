@@ -15,12 +15,19 @@ use super::profile::{Recipe, Step, step};
 use super::{arithmetic, calls, control};
 use crate::ir::{Inst, Intrinsic, Type, Value};
 
-/// Code for the early pass, which may need any repair or be beyond it.
-pub const STEPS: &[Step] = &[step(3, any_region)];
+pub const STEPS: &[Step] = &[step(3, sized_region)];
 
+/// Code for the early pass, which may need any repair or be beyond it.
 pub const RECIPE: Recipe = Recipe {
     steps: &[&[step(30, any_region)], arithmetic::STEPS, control::STEPS, calls::STEPS],
     body: |g| kernel(g, any_region),
+    ..Recipe::GENX
+};
+
+/// The same at execution sizes alone. Intel's pass does not look for gotos of any other width.
+pub const SIZED_RECIPE: Recipe = Recipe {
+    steps: &[&[step(30, sized_region)], arithmetic::STEPS, control::STEPS, calls::STEPS],
+    body: |g| kernel(g, sized_region),
     ..Recipe::GENX
 };
 
@@ -63,25 +70,33 @@ fn kernel(g: &mut Generator<'_>, region: fn(&mut Generator<'_>)) {
 }
 
 fn any_region(g: &mut Generator<'_>) {
+    disturbed_region(g, &[1, 3, 12, 24]);
+}
+
+fn sized_region(g: &mut Generator<'_>) {
+    disturbed_region(g, &[1]);
+}
+
+fn disturbed_region(g: &mut Generator<'_>, odd_widths: &[u32]) {
     // A region inside another wrongly takes all channels to be on.
     if g.may_nest() && (!g.under_mask || g.draw.percent(10)) {
         let is_near_start = g.written() < DOOM_LIMIT;
         let habits = Habits::any(&mut g.draw, is_near_start);
-        region(g, habits);
+        region(g, habits, odd_widths);
     }
 }
 
 fn conformant_region(g: &mut Generator<'_>) {
     if g.may_nest() && !g.under_mask {
         let habits = Habits::conformant(&mut g.draw);
-        region(g, habits);
+        region(g, habits, &[]);
     }
 }
 
 /// Divergent code that starts, and should end, with all channels on.
-fn region(g: &mut Generator<'_>, habits: Habits) {
+fn region(g: &mut Generator<'_>, habits: Habits, odd_widths: &[u32]) {
     let odd = habits.shows(Quirk::OddWidth, &mut g.draw);
-    let width = g.draw.pick(if odd { &[1, 3, 12, 24] } else { &[8, 16, 32, 4, 2, 8, 16, 32] });
+    let width = g.draw.pick(if odd { odd_widths } else { &[8, 16, 32, 4, 2, 8, 16, 32] });
     let types = [g.int_element(), g.element()].map(|element| element.vector(width));
     let data = [g.variable(types[0]), g.operand(types[1])];
     let end = g.options.size + g.draw.pick(&[0, 0, 12, 40]);

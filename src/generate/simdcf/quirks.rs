@@ -45,6 +45,7 @@ pub enum Quirk {
     Markers,
 
     // Lowering.
+    /// One lane, or a number that no execution size has.
     OddWidth,
     /// A resume mask is output.
     ResumeAsData,

@@ -11,9 +11,16 @@ use std::ptr::{null, null_mut};
 
 use libloading::os::unix::{Library, RTLD_NOW};
 
-use super::COUNTERPARTS;
 use super::release::{ADVICE, Release};
 use super::wire::Greeting;
+
+/// What a mistyped pass is likely to mean.
+const USUAL_PASSES: [&str; 4] = [
+    "GenXRegionCollapsing",
+    "GenXPostLegalization",
+    "GenXEarlySimdCFConformance",
+    "igc-shuffle-simplification",
+];
 
 /// Any object of LLVM's.
 type Ref = *mut c_void;
@@ -173,7 +180,7 @@ impl Igc {
             igc.compile(ocloc, include_str!("scalar_kernel.ll"), &[])?;
         }
         if let Some(name) = igc.scalar.iter().find(|it| igc.constructor(it).is_none()) {
-            let known = COUNTERPARTS.iter().map(|it| it.0.to_owned()).collect::<Vec<_>>();
+            let known = USUAL_PASSES.map(str::to_owned);
             let hint = crate::subject::choices(name, &known);
             return Err(format!("IGC {} has no pass `{name}`{hint}", release.version));
         }

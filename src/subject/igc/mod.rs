@@ -24,19 +24,6 @@ use std::time::Duration;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 pub(crate) use {pass::start, worker::serve};
 
-/// Intel's passes that have a built-in counterpart.
-const COUNTERPARTS: [(&str, &str); 4] = [
-    ("GenXRegionCollapsing", "collapse"),
-    ("GenXPostLegalization", "post-legalization"),
-    ("GenXEarlySimdCFConformance", "simdcf"),
-    ("igc-shuffle-simplification", "simplify"),
-];
-
-/// The built-in counterpart of one of Intel's passes.
-pub(crate) fn counterpart(pass: &str) -> Option<&'static str> {
-    Some(COUNTERPARTS.iter().find(|it| it.0 == pass)?.1)
-}
-
 /// The hidden command with which `lanediff` becomes a worker.
 pub(crate) const WORKER_COMMAND: &str = "igc-worker";
 

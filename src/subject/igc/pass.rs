@@ -8,6 +8,7 @@ use super::client::{Death, Reply, Worker};
 use super::release::ADVICE;
 use super::wire::{Greeting, Phase, Request, STACK_DEPTH};
 use crate::check::CheckOptions;
+use crate::check::trace::counterpart;
 use crate::ir::{Module, Target};
 use crate::subject::outside::{Compiler, read_output, time_limit};
 use crate::subject::stop::Output;
@@ -141,7 +142,7 @@ impl Compiler for IgcPass {
     }
 
     fn acts_as(&self) -> Option<&str> {
-        self.library.options.acts_as.as_deref().or(super::counterpart(&self.name))
+        self.library.options.acts_as.as_deref().or(counterpart(&self.name))
     }
 
     fn words(&self, names: &str) -> Vec<String> {

@@ -76,7 +76,7 @@ impl Symptom {
             (false, None) => self.rules.is_subset(&other.rules),
             // One rule can crash in many ways, but wrong IR crashes wherever it is next used.
             (false, Some(_)) => false,
-            (true, None) => self.operations.is_subset(&other.operations),
+            (true, None) => self.marks().all(|mark| other.operations.contains(mark)),
             (true, Some(_)) => {
                 self.operations.len() > 1 && self.operations.is_subset(&other.operations)
             }
@@ -91,14 +91,18 @@ impl Symptom {
         self.explains(other) || other.explains(self)
     }
 
-    /// What [`Self::explains`] looks for in another failure, besides a place.
-    pub(crate) fn marks(&self) -> &BTreeSet<String> {
-        if self.rules.is_empty() { &self.operations } else { &self.rules }
+    /// What [`Self::explains`] looks for in another failure, besides a place. A hazard that has
+    /// survived minimizing says more than the operations around it.
+    pub(crate) fn marks(&self) -> impl Iterator<Item = &String> {
+        let all = if self.rules.is_empty() { &self.operations } else { &self.rules };
+        let is_hazard = |mark: &&String| mark.starts_with(shape::HAZARD);
+        let has_hazard = all.iter().any(|mark| is_hazard(&mark));
+        all.iter().filter(move |mark| !has_hazard || is_hazard(mark))
     }
 
     /// A key for the cause of a minimized failure, the same on any machine and in any run.
     pub fn cause(&self) -> String {
-        self.key(self.marks().iter().filter(|_| self.place.is_none()))
+        self.key(self.marks().filter(|_| self.place.is_none()))
     }
 
     /// Sixteen hexadecimal digits for the way of failing and these marks.

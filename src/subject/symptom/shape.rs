@@ -7,8 +7,12 @@ use std::collections::BTreeSet;
 
 use crate::ir::{CastOp, Function, Inst, Intrinsic, Module, Op, Type, Value};
 
-/// Marks such as `rdregion`, `rdregion: 2d` and `rdregion > bitcast`.
+/// Marks such as `region`, `region: scattered` and `region > bitcast`.
 pub(crate) type Shape = BTreeSet<String>;
+
+/// How the mark of a hazard starts. A hazard is a corner of the semantics that most rules have to
+/// mind, so that one oversight shows in many shapes.
+pub(super) const HAZARD: &str = "hazard: ";
 
 pub(crate) fn shape(module: &Module) -> Shape {
     let mut marks = Shape::new();
@@ -19,19 +23,21 @@ pub(crate) fn shape(module: &Module) -> Shape {
         };
         for inst in function.all_insts() {
             let (name, is_index) = (name_of(inst), indexing.contains(&inst));
-            let telling = if is_index { Traits::FLAGGED } else { Traits::all() };
-            let own = (traits(function, inst) & telling).iter_names();
-            marks.extend(own.map(|(it, _)| format!("{name}: {}", it.to_lowercase())));
+            marks.extend(hazards(function, inst, is_index).map(|it| format!("{HAZARD}{it}")));
+            let own = if is_index { Traits::empty() } else { traits(function, inst) };
+            marks.extend(own.iter_names().map(|(it, _)| format!("{name}: {}", it.to_lowercase())));
             // Every kernel has outputs, so they tell nothing.
             if is_output(function.op(inst)) || is_index {
                 continue;
             }
             let writes = Region::of(function, inst).is_some_and(|region| region.writes);
             for (index, operand) in function.operands(inst).iter().enumerate() {
-                if let Some(source) = operand.as_inst() {
-                    let slot = if writes && index == 0 { " (old)" } else { "" };
-                    marks.insert(format!("{} > {name}{slot}", name_of(source)));
-                }
+                let slot = if writes && index == 0 { " (old)" } else { "" };
+                // Passes look through a cast, so what is behind it counts too.
+                let cast = operand.as_inst().filter(|&it| matches!(function.op(it), Op::Cast(_)));
+                let behind = cast.and_then(|cast| function.operand(cast, 0).as_inst());
+                let sources = operand.as_inst().into_iter().chain(behind);
+                marks.extend(sources.map(|it| format!("{} > {name}{slot}", name_of(it))));
             }
             marks.insert(name);
         }
@@ -39,11 +45,34 @@ pub(crate) fn shape(module: &Module) -> Shape {
     marks
 }
 
-/// The arithmetic behind the offsets of regions. Many different chains of it serve one failure, and
-/// few of them can be reduced to each other, so they all count as one operation.
+fn hazards(function: &Function, inst: Inst, is_index: bool) -> impl Iterator<Item = &'static str> {
+    use Intrinsic::{ReadPredefReg, VLoad, VStore, WritePredefReg};
+    let has = |it| traits(function, inst).contains(it);
+    let is_either =
+        |inst, pair: [Intrinsic; 2]| pair.map(Op::Intrinsic).contains(&function.op(inst));
+    let writes = Region::of(function, inst).is_some_and(|region| region.writes);
+    let is_foldable = function.operands(inst).iter().all(|it| it.is_constant());
+    let stores = is_either(inst, [VStore, WritePredefReg]);
+    let loads = || function.all_insts().any(|it| is_either(it, [VLoad, ReadPredefReg]));
+    let all = [
+        (is_index && has(Traits::FLAGGED), "an index that promises not to wrap"),
+        (writes && has(Traits::REPEATING), "a write that hits an element twice"),
+        (has(Traits::MULTI_INDIRECT) && !is_foldable, "an offset for each row"),
+        (has(Traits::MULTI_INDIRECT) && is_foldable, "an offset for each row, into a constant"),
+        (has(Traits::PARENT_WIDTH), "a parent width"),
+        (stores && loads(), "a store to a variable"),
+    ];
+    all.into_iter().filter_map(|(holds, hazard)| holds.then_some(hazard))
+}
+
+/// The arithmetic behind offsets and lane numbers. Many different chains of it serve one failure,
+/// and few of them can be reduced to each other, so they all count as one operation.
 fn index_arithmetic(function: &Function) -> BTreeSet<Inst> {
-    let regions = function.all_insts().filter_map(|inst| Region::of(function, inst));
-    let mut pending: Vec<Value> = regions.map(|it| function.operand(it.inst, it.offset)).collect();
+    let index = |inst| match function.op(inst) {
+        Op::ExtractElement | Op::InsertElement => function.operands(inst).last().copied(),
+        _ => Region::of(function, inst).map(|it| function.operand(inst, it.offset)),
+    };
+    let mut pending: Vec<Value> = function.all_insts().filter_map(index).collect();
     let mut found = BTreeSet::new();
     while let Some(value) = pending.pop() {
         if let Some(inst) = value.as_inst()
@@ -64,6 +93,8 @@ fn is_output(op: Op) -> bool {
 fn operation(function: &Function, inst: Inst) -> String {
     match function.op(inst) {
         op if is_output(op) => "output".into(),
+        // Reads and writes share the code that composes and retypes them.
+        _ if Region::of(function, inst).is_some() => "region".into(),
         Op::Call => {
             let parts = function.callee_name(inst).map_or("call", |name| name).split('.');
             let untyped = parts.map(|part| part.split(|c: char| c.is_ascii_digit()).next());
@@ -215,8 +246,13 @@ impl Region {
         let mut traits = Traits::empty();
         let scattered = (has_columns && stride != 1) || (has_rows && vertical != width);
         traits.set(Traits::SCATTERED, scattered);
-        let repeating = (has_columns && stride == 0) || (has_rows && vertical == 0);
-        traits.set(Traits::REPEATING, repeating);
+        let rows = if has_rows { lanes.checked_div(width).unwrap_or(0) } else { 1 };
+        let meets_first_row = |row: i64| match (row * vertical).checked_rem(stride) {
+            Some(0) => (row * vertical / stride).abs() < width,
+            _ => vertical == 0,
+        };
+        traits
+            .set(Traits::REPEATING, (has_columns && stride == 0) || (1..rows).any(meets_first_row));
         traits.set(Traits::INDIRECT, !offset.is_constant());
         traits.set(Traits::MULTI_INDIRECT, by_row);
         let promise = self.number(function, self.offset + 1).filter(|_| !offset.is_constant());
