@@ -14,7 +14,7 @@ use lanediff::fuzzing::Case;
 use lanediff::passes::BUILT_IN;
 use lanediff::subject::Runner;
 use rand::rngs::SmallRng;
-use rand::{RngCore, SeedableRng};
+use rand::{Rng, SeedableRng};
 
 const CANDIDATES: usize = 2000;
 const CANDIDATE_BYTES: usize = 4096;

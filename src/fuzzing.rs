@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 use arbitrary::{Arbitrary, Unstructured};
 use foldhash::quality::FixedState;
 use rand::rngs::SmallRng;
-use rand::{RngCore, SeedableRng};
+use rand::{Rng, SeedableRng};
 
 use crate::campaign::Campaign;
 use crate::check::CheckOptions;

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use lanediff_simulator::ir::Type;
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 
 /// The vector instructions in a kernel, and in one trip of the loop.
 const SIZE: usize = 40;

@@ -103,7 +103,7 @@ impl Totals {
     }
 
     fn count_intrinsics(&mut self, kernel: &Module) {
-        let mut names = SmallVec::<[&str; 16]>::new();
+        let mut names = SmallVec::<&str, 16>::new();
         for (name, function) in &kernel.functions {
             let declared = function.is_declaration().then(|| Intrinsic::without_types(name));
             let called = function.all_insts().filter_map(|inst| match function.op(inst) {

@@ -68,7 +68,7 @@ impl<'a> Duel<'a> {
         if self.first_element_is_readable {
             self.need_first_elements(world);
         }
-        let needed: SmallVec<[_; 8]> = world.buffers.iter().map(|it| it.needed.clone()).collect();
+        let needed: SmallVec<_, 8> = world.buffers.iter().map(|it| it.needed.clone()).collect();
         let showing = self.judge(old, world, supplier);
         let overreaches = world
             .buffers
@@ -89,7 +89,7 @@ impl<'a> Duel<'a> {
     /// Keeps an element readable wherever a pointer that was passed in points.
     fn need_first_elements(&self, world: &mut World) {
         const LARGEST_ELEMENT: u64 = 8;
-        let mut pointers: SmallVec<[u64; 16]> = world.buffers.iter().map(|it| it.address).collect();
+        let mut pointers: SmallVec<u64, 16> = world.buffers.iter().map(|it| it.address).collect();
         for (_, leaf) in self.before.program().arguments {
             let lanes = if leaf.ty.is_pointer() { leaf.reg.lanes as usize } else { 0 };
             pointers

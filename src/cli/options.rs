@@ -83,8 +83,8 @@ fn profiles() -> impl TypedValueParser<Value = Profile> {
 impl KernelArgs {
     /// A drawn seed is short enough to type, and to survive as a JSON number.
     pub fn seed(&self) -> u64 {
-        use rand::{RngCore, SeedableRng};
-        self.seed.unwrap_or_else(|| rand::rngs::SmallRng::from_os_rng().next_u32().into())
+        use rand::Rng;
+        self.seed.unwrap_or_else(|| rand::make_rng::<rand::rngs::SmallRng>().next_u32().into())
     }
 
     pub fn generate_options(&self) -> GenerateOptions {

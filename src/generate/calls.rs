@@ -29,7 +29,7 @@ fn helper(g: &mut Generator<'_>) {
         Some(result.value)
     });
     for _ in 0..g.draw.pick(&[1, 1, 2]) {
-        let arguments: SmallVec<[Value; 3]> = params.iter().map(|&ty| g.operand(ty)).collect();
+        let arguments: SmallVec<Value, 3> = params.iter().map(|&ty| g.operand(ty)).collect();
         let value = g.call(&name, ty, &arguments);
         g.keep_val(Val { value, ty, defined });
     }
@@ -80,7 +80,7 @@ impl Generator<'_> {
 
     /// Calls a function by name, and declares it if the module lacks it.
     pub fn call(&mut self, name: &str, result: Type, arguments: &[Value]) -> Value {
-        let params: SmallVec<[Type; 8]> =
+        let params: SmallVec<Type, 8> =
             arguments.iter().map(|&value| self.type_of(value)).collect();
         let callee = self.declare(name, result, &params);
         self.build().call(callee, result, arguments).into()

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 use arbitrary::Unstructured;
 use rand::rngs::SmallRng;
-use rand::{RngCore, SeedableRng};
+use rand::{Rng, SeedableRng};
 
 const RECORD: usize = 64;
 

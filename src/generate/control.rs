@@ -1,6 +1,6 @@
 //! Structured control flow: branches, switches and loops that always end.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::generator::Generator;
 use super::pool::Val;
@@ -53,7 +53,7 @@ impl Generator<'_> {
         if direct > 0 {
             self.arrive(&mut merge, direct, &mut arm);
         }
-        let mut targets: SmallVec<[Block; 4]> = (0..ways)
+        let mut targets: SmallVec<Block, 4> = (0..ways)
             .map(|way| if way < direct { block } else { self.function.create_block() })
             .collect();
         targets.rotate_left(self.draw.below(ways) as usize);
@@ -94,7 +94,7 @@ impl Generator<'_> {
             return;
         }
         let selector = self.bounded(Type::I32, 4);
-        let mut operands: SmallVec<[Value; 8]> = smallvec![selector, targets[0].into()];
+        let mut operands: SmallVec<Value, 8> = SmallVec::from([selector, targets[0].into()]);
         for (case, &target) in (0..).zip(&targets[1..]) {
             operands.extend([Value::i32(case), target.into()]);
         }

@@ -1,6 +1,6 @@
 //! Interesting constants.
 
-use rand::RngCore;
+use rand::Rng;
 
 use super::calls::function_pointer;
 use super::generator::Generator;

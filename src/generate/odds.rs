@@ -14,7 +14,7 @@ const LANES: &[u32] = &[8, 4, 16, 2, 8, 4, 16, 32, 1, 3, 5, 6, 7, 12, 24, 9];
 /// What one case favours. Chances are in percent.
 pub struct Odds {
     /// The profile's steps with their weights, each switched off, kept or raised.
-    pub steps: SmallVec<[Step; 48]>,
+    pub steps: SmallVec<Step, 48>,
     /// The element types that most values have, so that operands fit each other.
     pub elements: [Type; 3],
     /// The lane counts that most values have.

@@ -24,9 +24,9 @@ pub struct Val {
 #[derive(Default)]
 pub struct Pool {
     /// Parameters, which outlive every scope.
-    pub arguments: SmallVec<[Val; 12]>,
+    pub arguments: SmallVec<Val, 12>,
     /// Instructions, oldest first.
-    pub results: SmallVec<[Val; 32]>,
+    pub results: SmallVec<Val, 32>,
 }
 
 impl Pool {
@@ -67,7 +67,7 @@ impl Generator<'_> {
     /// A value of the pool that fits. Unused ones come first, which makes chains.
     pub fn find(&mut self, fits: impl Fn(&Val) -> bool) -> Option<Val> {
         let (ticket, chain) = (usize::from(self.draw.byte()), !self.draw.percent(30));
-        let mut candidates = SmallVec::<[&Val; 2 * WINDOW]>::new();
+        let mut candidates = SmallVec::<&Val, { 2 * WINDOW }>::new();
         for list in [&self.pool.results[..], &self.pool.arguments[..]] {
             for val in list.iter().rev().take(WINDOW).filter(|val| fits(val)) {
                 if chain && !self.function.is_used(val.value) {

@@ -4,7 +4,7 @@ use cranelift_entity::SecondaryMap;
 use lanediff_simulator::machine::MachineRules;
 use lanediff_simulator::text::parse;
 use rand::rngs::SmallRng;
-use rand::{Rng, RngCore, SeedableRng};
+use rand::{Rng, RngExt, SeedableRng};
 
 use super::*;
 use crate::check::{CheckOptions, Checker};

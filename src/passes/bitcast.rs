@@ -42,6 +42,6 @@ pub fn bitcast_constant(
             (false, false) => Lane::Poison,
         }
     };
-    let pieces: SmallVec<[Lane; 32]> = (0..to.lanes()).map(piece).collect();
+    let pieces: SmallVec<Lane, 32> = (0..to.lanes()).map(piece).collect();
     Some(function.constants.from_lanes(to, pieces))
 }

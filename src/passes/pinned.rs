@@ -1,6 +1,6 @@
 //! Values that must not gain a user in a new place.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::ir::{CastOp, Function, Inst, Intrinsic, Module, Op, Type, Value};
 
@@ -52,7 +52,7 @@ fn is_hardware_mask(module: &Module, function: &Function, predicate: Value) -> b
         || module.functions.values().any(|other| other.all_insts().any(|it| is_site(other.op(it))));
     let is_passed =
         |value| matches!(value, Value::Arg(_)) && function.type_of(value) == Type::I1.vector(32);
-    let mut web: SmallVec<[Value; 16]> = smallvec![predicate];
+    let mut web: SmallVec<Value, 16> = SmallVec::from([predicate]);
     for next in 0..MAX_STEPS {
         let Some(&value) = web.get(next) else { return false };
         if function.uses(value).any(|found| steers(found.user) && found.index < 2) {

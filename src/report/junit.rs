@@ -1,6 +1,6 @@
 //! A campaign's report as `JUnit` XML, for CI servers. Only new findings fail.
 
-use maud::{PreEscaped, html};
+use maud::{Html, html};
 
 use super::campaign::Status;
 use super::{CampaignReport, FindingReport};
@@ -14,7 +14,7 @@ impl CampaignReport {
         let [failures, skipped] = [Status::New, Status::Known].map(|it| self.with(it).count());
         let (tests, seconds) = (self.entries.len() + 1, self.elapsed().as_secs_f64());
         let xml = html! {
-            (PreEscaped("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"))
+            (Html::from_already_escaped_const("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"))
             testsuites {
                 testsuite name="lanediff" tests=(tests) failures=(failures) skipped=(skipped)
                     errors=(u8::from(!errors.is_empty())) time=(format!("{seconds:.3}")) {

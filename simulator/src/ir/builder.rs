@@ -111,7 +111,7 @@ impl Builder<'_> {
 
     /// `shufflevector`, with a mask that is defined in every lane.
     pub fn shuffle(&mut self, a: Value, b: Value, mask: impl IntoIterator<Item = u32>) -> Value {
-        let mask: SmallVec<[Lane; 32]> = mask.into_iter().map(|i| Lane::Bits(i.into())).collect();
+        let mask: SmallVec<Lane, 32> = mask.into_iter().map(|i| Lane::Bits(i.into())).collect();
         let lanes = mask.len() as u32;
         let mask = self.function.constants.from_lanes(Type::I32.vector(lanes), mask);
         let ty = self.function.type_of(a).element().vector(lanes);
@@ -142,7 +142,7 @@ impl Builder<'_> {
 
     /// A phi with the inputs known so far.
     pub fn phi(&mut self, ty: Type, incoming: &[(Value, Block)]) -> Inst {
-        let operands: SmallVec<[Value; 8]> =
+        let operands: SmallVec<Value, 8> =
             incoming.iter().flat_map(|&(value, block)| [value, block.into()]).collect();
         self.inst(Op::Phi, ty, &operands)
     }
@@ -155,7 +155,7 @@ impl Builder<'_> {
 
     /// A call that returns `ty`. A callee is usually made by [`super::Constants::symbol`].
     pub fn call(&mut self, callee: Value, ty: Type, arguments: &[Value]) -> Inst {
-        let mut operands = SmallVec::<[Value; 8]>::from_slice(arguments);
+        let mut operands = SmallVec::<Value, 8>::from(arguments);
         operands.push(callee);
         self.inst(Op::Call, ty, &operands)
     }

@@ -153,7 +153,7 @@ impl Constants {
     /// A scalar or vector of integers or floats of at most 64 bits. Excess bits are dropped.
     pub fn from_lanes(&mut self, ty: Type, lanes: impl IntoIterator<Item = Lane>) -> Value {
         let width = plain_width(ty).expect("a type with plain lanes");
-        let lanes: SmallVec<[Lane; 32]> =
+        let lanes: SmallVec<Lane, 32> =
             lanes.into_iter().map(|lane| lane.truncated(width)).collect();
         debug_assert_eq!(lanes.len(), ty.lanes() as usize);
         ConstantLanes::Listed(&lanes)

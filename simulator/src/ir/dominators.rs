@@ -1,21 +1,21 @@
 //! Block order and dominance, by Cooper, Harvey and Kennedy's iteration.
 
 use cranelift_entity::EntityRef;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{Block, Function};
 
 const UNREACHED: u32 = u32::MAX;
 
-type Table<T> = SmallVec<[T; 8]>;
+type Table<T> = SmallVec<T, 8>;
 
 impl Function {
     /// The blocks that the entry reaches, each before its successors except along back edges.
-    pub fn reverse_postorder(&self) -> SmallVec<[Block; 8]> {
+    pub fn reverse_postorder(&self) -> SmallVec<Block, 8> {
         let mut order = Table::new();
-        let mut seen: Table<bool> = smallvec![false; self.block_bound()];
+        let mut seen: Table<bool> = std::iter::repeat_n(false, self.block_bound()).collect();
         seen[self.entry().index()] = true;
-        let mut path: Table<_> = smallvec![(self.entry(), self.successors(self.entry()))];
+        let mut path: Table<_> = SmallVec::from([(self.entry(), self.successors(self.entry()))]);
         while let Some((block, successors)) = path.last_mut() {
             if let Some(next) = successors.rfind(|next| !seen[next.index()]) {
                 seen[next.index()] = true;
@@ -53,11 +53,13 @@ impl DominatorTree {
     /// Computes the tree.
     pub fn new(function: &Function) -> Self {
         let order = function.reverse_postorder();
-        let mut ranks: Table<u32> = smallvec![UNREACHED; function.block_bound()];
+        let mut ranks: Table<u32> =
+            std::iter::repeat_n(UNREACHED, function.block_bound()).collect();
         for (rank, block) in order.iter().enumerate() {
             ranks[block.index()] = rank as u32;
         }
-        let nodes = smallvec![Node { parent: UNREACHED, first: 0, size: 1 }; order.len()];
+        let nodes = std::iter::repeat_n(Node { parent: UNREACHED, first: 0, size: 1 }, order.len())
+            .collect();
         let mut tree = Self { order, ranks, nodes };
         tree.nodes[0].parent = 0;
         while tree.refine(function) {}

@@ -84,7 +84,7 @@ impl Function {
 
     /// Erases a block, its instructions and its inputs to phis. What it defined becomes undef.
     pub fn erase_block(&mut self, block: Block) {
-        for successor in self.successors(block).collect::<SmallVec<[Block; 2]>>() {
+        for successor in self.successors(block).collect::<SmallVec<Block, 2>>() {
             self.remove_incoming(successor, block);
         }
         while let Some(inst) = self.last_inst(block) {
@@ -103,7 +103,7 @@ impl Function {
             moving = self.next_inst(inst);
             self.place(inst, Position::End(tail));
         }
-        for successor in self.successors(tail).collect::<SmallVec<[Block; 2]>>() {
+        for successor in self.successors(tail).collect::<SmallVec<Block, 2>>() {
             self.retarget_incoming(successor, head, tail);
         }
         self.at(Position::End(head)).br(tail);
@@ -113,7 +113,7 @@ impl Function {
     /// Makes the phis of `block` take from `new` what they took from `old`.
     pub fn retarget_incoming(&mut self, block: Block, old: Block, new: Block) {
         let in_phi = |user| self.op(user) == Op::Phi && self.block_of(user) == Some(block);
-        let inputs: SmallVec<[_; 8]> = self.uses(old).filter(|found| in_phi(found.user)).collect();
+        let inputs: SmallVec<_, 8> = self.uses(old).filter(|found| in_phi(found.user)).collect();
         for input in inputs {
             self.set_operand(input.user, input.index, new.into());
         }
@@ -121,7 +121,7 @@ impl Function {
 
     /// Drops from each phi of `block` its input on one edge from `from`.
     pub fn remove_incoming(&mut self, block: Block, from: Block) {
-        for phi in self.phis(block).collect::<SmallVec<[Inst; 8]>>() {
+        for phi in self.phis(block).collect::<SmallVec<Inst, 8>>() {
             let mut operands = self.operands(phi).to_vec();
             if let Some(index) = operands.iter().position(|&operand| operand == from.into()) {
                 operands.drain(index - 1..=index);
@@ -132,7 +132,7 @@ impl Function {
 
     /// Adds an input to a phi.
     pub fn add_incoming(&mut self, phi: Inst, value: Value, from: Block) {
-        let mut operands = SmallVec::<[Value; 8]>::from_slice(self.operands(phi));
+        let mut operands = SmallVec::<Value, 8>::from(self.operands(phi));
         operands.extend([value, from.into()]);
         self.set_operands(phi, &operands);
     }
@@ -157,7 +157,7 @@ impl Function {
 
     /// A copy of an instruction, with its flags and annotations but no name.
     pub fn clone_inst(&mut self, inst: Inst, at: Position) -> Inst {
-        let operands = SmallVec::<[Value; 8]>::from_slice(self.operands(inst));
+        let operands = SmallVec::<Value, 8>::from(self.operands(inst));
         let copy = self.create_inst(self.op(inst), self.type_of(inst), &operands);
         self.set_flags(copy, self.flags(inst));
         if let Some(annotations) = self.annotations[inst].clone() {
@@ -216,7 +216,7 @@ impl Function {
     /// Returns how many went.
     pub fn erase_if_dead(&mut self, inst: Inst) -> usize {
         let before = self.inst_count();
-        let mut pending: SmallVec<[Inst; 16]> = smallvec::smallvec![inst];
+        let mut pending: SmallVec<Inst, 16> = SmallVec::from([inst]);
         while let Some(inst) = pending.pop() {
             if !self.is_used(inst) && !self.has_side_effects(inst) {
                 pending.extend(self.operands(inst).iter().filter_map(|operand| operand.as_inst()));

@@ -123,7 +123,7 @@ impl Function {
 
     /// Its function type.
     pub fn signature(&self) -> Type {
-        let params: smallvec::SmallVec<[Type; 8]> = self.params.iter().map(|p| p.ty).collect();
+        let params: smallvec::SmallVec<Type, 8> = self.params.iter().map(|p| p.ty).collect();
         let (result, variadic) = (self.result, self.variadic);
         Type::new(TypeKind::Function { result, params: &params, variadic })
     }
@@ -306,7 +306,7 @@ impl Function {
 
     /// The inputs of a phi, each with the block that it comes from.
     pub fn incoming(&self, phi: Inst) -> impl Iterator<Item = (Value, Block)> + Clone {
-        let pairs = self.operands(phi).chunks_exact(2);
+        let pairs = self.operands(phi).as_chunks::<2>().0.iter();
         pairs.filter_map(|pair| Some((pair[0], pair[1].as_block()?)))
     }
 
@@ -326,7 +326,7 @@ impl Function {
     /// The function type that a call spells out, or else the one that it implies.
     pub fn call_signature(&self, call: Inst) -> Type {
         self.annotations(call).and_then(|annotations| annotations.signature).unwrap_or_else(|| {
-            let params: smallvec::SmallVec<[Type; 8]> =
+            let params: smallvec::SmallVec<Type, 8> =
                 self.arguments(call).iter().map(|&argument| self.type_of(argument)).collect();
             let result = self.type_of(call);
             Type::new(TypeKind::Function { result, params: &params, variadic: false })

@@ -45,7 +45,7 @@ impl<'a> Lowerer<'a, '_> {
                     arguments,
                 );
             }
-            let params: SmallVec<[Type; 8]> =
+            let params: SmallVec<Type, 8> =
                 arguments.iter().map(|&value| self.type_of(value)).collect();
             let signature =
                 Type::new(TypeKind::Function { result: ty, params: &params, variadic: false });
@@ -112,11 +112,15 @@ impl<'a> Lowerer<'a, '_> {
     fn call_routine(&mut self, inst: Inst, callee: Callee) -> Lowered<'a, Regs<'a>> {
         let function = self.function;
         let attributes = function.annotations(inst).map_or(&[][..], |notes| &notes.arguments);
-        let mut passed = SmallVec::<[Reg; 8]>::new();
+        let mut passed = SmallVec::<Reg, 8>::new();
         for (index, &argument) in function.arguments(inst).iter().enumerate() {
             let regs = self.regs(argument)?;
             let attributes = attributes.get(index).map_or(&[][..], |list| list);
-            passed.extend_from_slice(&self.constrain(regs, self.type_of(argument), attributes));
+            passed.extend_from_slice_copy(&self.constrain(
+                regs,
+                self.type_of(argument),
+                attributes,
+            ));
         }
         let (ty, arena) = (function.type_of(inst), self.arena);
         let result = self.fresh_value(ty)?;
@@ -148,7 +152,7 @@ impl<'a> Lowerer<'a, '_> {
         ty: Type,
         arguments: &[Value],
     ) -> Lowered<'a, Regs<'a>> {
-        let mut leaves = SmallVec::<[(Reg, Type); 8]>::new();
+        let mut leaves = SmallVec::<(Reg, Type), 8>::new();
         for &argument in arguments {
             let ty = self.type_of(argument);
             if ty != Type::METADATA {

@@ -39,9 +39,9 @@ impl<'a> Lowerer<'a, '_> {
                 Ok(vector.into())
             }
             ConstantKind::Aggregate(members) => {
-                let mut regs = SmallVec::<[Reg; 4]>::new();
+                let mut regs = SmallVec::<Reg, 4>::new();
                 for &member in members.iter() {
-                    regs.extend_from_slice(&self.regs(member)?);
+                    regs.extend_from_slice_copy(&self.regs(member)?);
                 }
                 Ok(self.gather(&regs))
             }

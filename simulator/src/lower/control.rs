@@ -41,10 +41,10 @@ impl<'a> Lowerer<'a, '_> {
     fn parameters(&mut self) -> Lowered<'a, &'a [Reg]> {
         let declared = self.function.params();
         let params = self.arena.alloc_slice_fill_copy(declared.len(), Regs::NONE);
-        let mut passed = SmallVec::<[Reg; 16]>::new();
+        let mut passed = SmallVec::<Reg, 16>::new();
         for (regs, param) in params.iter_mut().zip(declared) {
             let given = self.fresh_value(param.ty)?;
-            passed.extend_from_slice(&given);
+            passed.extend_from_slice_copy(&given);
             let constrained = self.constrain(given, param.ty, &param.attributes);
             *regs = self.copy_if_by_value(constrained, &param.attributes)?;
         }
@@ -92,7 +92,7 @@ impl<'a> Lowerer<'a, '_> {
         let function = self.function;
         let operands = function.operands(inst);
         // An edge into phis gets a label of its own, whose code follows the terminator.
-        let mut edges = SmallVec::<[(Label, Block); 2]>::new();
+        let mut edges = SmallVec::<(Label, Block), 2>::new();
         let mut edge = |this: &mut Self, target: Value| {
             let target = target.as_block().expect("a verified branch");
             if function.phis(target).next().is_none() {
@@ -114,7 +114,7 @@ impl<'a> Lowerer<'a, '_> {
                 let value = self.reg(operands[0])?;
                 let default = edge(self, operands[1]);
                 let cases = self.arena.alloc_slice_fill_copy(operands.len() / 2 - 1, (0, default));
-                for (case, pair) in cases.iter_mut().zip(operands[2..].chunks_exact(2)) {
+                for (case, pair) in cases.iter_mut().zip(operands[2..].as_chunks::<2>().0) {
                     let bits = self.constants.lanes(pair[0]).and_then(|lanes| lanes.get(0).bits());
                     *case = (
                         bits.ok_or(NotModelled("a switch on more than 64 bits"))?,
@@ -158,14 +158,14 @@ impl<'a> Lowerer<'a, '_> {
     /// Writes all phis of `to` at once, and jumps there.
     fn take_edge(&mut self, from: Block, to: Block) -> Lowered<'a, ()> {
         let function = self.function;
-        let mut copies = SmallVec::<[(Reg, Reg); 8]>::new();
+        let mut copies = SmallVec::<(Reg, Reg), 8>::new();
         for phi in function.phis(to) {
             let input = self.regs(function.incoming_from(phi, from).expect("a verified phi"))?;
             let input = self.fast_math_result(input, function.type_of(phi), function.flags(phi));
             let own = self.regs(phi.into())?;
             copies.extend(own.iter().copied().zip(input.iter().copied()));
         }
-        let mut written: SmallVec<[u32; 8]> = copies.iter().map(|(dst, _)| dst.row).collect();
+        let mut written: SmallVec<u32, 8> = copies.iter().map(|(dst, _)| dst.row).collect();
         written.sort_unstable();
         for (_, src) in &mut copies {
             if written.binary_search(&src.row).is_ok() {

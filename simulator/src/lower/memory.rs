@@ -55,7 +55,7 @@ impl<'a> Lowerer<'a, '_> {
         align: Option<Align>,
     ) -> Lowered<'a, Regs<'a>> {
         let (base, align) = (self.reg(pointer)?, self.alignment(align, ty));
-        let mut regs = smallvec::SmallVec::<[Reg; 4]>::new();
+        let mut regs = smallvec::SmallVec::<Reg, 4>::new();
         for (leaf, offset) in self.leaves(ty)? {
             let (address, align) = self.displaced(base, align, offset);
             regs.push(self.load_leaf(leaf, address, align)?);

@@ -31,7 +31,7 @@ pub(super) enum Space {
 
 impl<'a> Lowerer<'a, '_> {
     /// The lanes of a register, if they are all constant and defined.
-    pub(super) fn known(&self, reg: Reg) -> Option<SmallVec<[u64; 32]>> {
+    pub(super) fn known(&self, reg: Reg) -> Option<SmallVec<u64, 32>> {
         let index = self.literals.binary_search_by_key(&reg.row, |literal| literal.0.row).ok()?;
         let (own, Literal::Lanes(lanes)) = self.literals[index] else { return None };
         let mask = u64::MAX >> 64u32.checked_sub(reg.bits).filter(|_| own == reg)?;

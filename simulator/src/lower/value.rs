@@ -60,13 +60,13 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     /// The type of each leaf, and its offset in memory.
-    pub(super) fn leaves(&self, ty: Type) -> Lowered<'a, SmallVec<[(Type, u64); 4]>> {
+    pub(super) fn leaves(&self, ty: Type) -> Lowered<'a, SmallVec<(Type, u64), 4>> {
         let mut leaves = SmallVec::new();
         if !ty.is_aggregate() {
             leaves.extend((ty != Type::VOID).then_some((ty, 0)));
             return Ok(leaves);
         }
-        let mut pending: SmallVec<[_; 4]> = smallvec::smallvec![(ty, 0)];
+        let mut pending: SmallVec<_, 4> = SmallVec::from([(ty, 0)]);
         let mut visited = 0;
         while let Some((ty, offset)) = pending.pop() {
             visited += ty.member_count();
@@ -85,7 +85,7 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     #[inline]
-    pub(super) fn leaf_types(&self, ty: Type) -> Lowered<'a, SmallVec<[Type; 4]>> {
+    pub(super) fn leaf_types(&self, ty: Type) -> Lowered<'a, SmallVec<Type, 4>> {
         match ty.kind() {
             // A goto's result, for one: no offsets need be worked out.
             TypeKind::Struct { fields, .. } if !fields.iter().any(|field| field.is_aggregate()) => {
@@ -113,7 +113,7 @@ impl<'a> Lowerer<'a, '_> {
         if !ty.is_aggregate() && ty != Type::VOID {
             return Ok(leaf(self, 0, self.shape(ty)?).into());
         }
-        let mut regs = SmallVec::<[Reg; 4]>::new();
+        let mut regs = SmallVec::<Reg, 4>::new();
         for (position, ty) in self.leaf_types(ty)?.into_iter().enumerate() {
             regs.push(leaf(self, position, self.shape(ty)?));
         }

@@ -49,7 +49,7 @@ impl<'a> Lowerer<'a, '_> {
             self.emit(Primitive::Shuffle { dst, sources, map });
             dst
         };
-        let holes: SmallVec<[i32; 16]> = (0..)
+        let holes: SmallVec<i32, 16> = (0..)
             .zip(mask.iter())
             .filter(|(_, lane)| lane.bits().is_none())
             .map(|(i, _)| i)
@@ -91,7 +91,7 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     pub(super) fn insert_value(&mut self, operands: &[Value]) -> Lowered<'a, Regs<'a>> {
-        let mut leaves = SmallVec::<[Reg; 4]>::from_slice(&self.regs(operands[0])?);
+        let mut leaves = SmallVec::<Reg, 4>::from(&*self.regs(operands[0])?);
         let member = self.member_leaves(self.type_of(operands[0]), &operands[2..])?;
         leaves[member].copy_from_slice(&self.regs(operands[1])?);
         Ok(self.gather(&leaves))

@@ -43,7 +43,7 @@ pub struct ExecutionMasks<'a> {
     members: Vec<Members>,
     /// Each direct call to a definition: the callee, the caller and the call.
     calls: Vec<(usize, usize, Inst)>,
-    pending: SmallVec<[(usize, Value, Leaf); 16]>,
+    pending: SmallVec<(usize, Value, Leaf), 16>,
 }
 
 impl<'a> ExecutionMasks<'a> {
@@ -196,7 +196,7 @@ impl<'a> ExecutionMasks<'a> {
         self.pending.push((function, value, leaf));
     }
 
-    fn calls_to(&self, callee: usize) -> SmallVec<[(usize, Inst); 4]> {
+    fn calls_to(&self, callee: usize) -> SmallVec<(usize, Inst), 4> {
         let from = self.calls.partition_point(|call| call.0 < callee);
         let calls = self.calls[from..].iter().take_while(|call| call.0 == callee);
         calls.map(|&(_, caller, call)| (caller, call)).collect()
@@ -329,7 +329,7 @@ fn member_leaves(function: &Function, inst: Inst) -> std::ops::Range<Leaf> {
 }
 
 fn leaves(types: &[Type]) -> Leaf {
-    let mut pending: SmallVec<[(Type, Leaf); 8]> = types.iter().map(|&ty| (ty, 1)).collect();
+    let mut pending: SmallVec<(Type, Leaf), 8> = types.iter().map(|&ty| (ty, 1)).collect();
     let mut total: Leaf = 0;
     while let Some((ty, copies)) = pending.pop() {
         match ty.kind() {

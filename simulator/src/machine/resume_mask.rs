@@ -3,7 +3,7 @@
 
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap, entity_impl};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::MaskUse;
 use crate::ir::{Block, CastOp, Function, Inst, Intrinsic, Op, Type, Use, Value};
@@ -15,8 +15,8 @@ entity_impl!(Web, "web");
 
 #[derive(Default)]
 struct Ends {
-    gotos: SmallVec<[Inst; 2]>,
-    joins: SmallVec<[Inst; 1]>,
+    gotos: SmallVec<Inst, 2>,
+    joins: SmallVec<Inst, 1>,
 }
 
 /// Every web of a function.
@@ -44,7 +44,7 @@ impl<'a> ResumeMasks<'a> {
 
     fn grow_from(&mut self, seed: Inst) {
         let (function, web) = (self.function, self.webs.push(Ends::default()));
-        let mut pending: SmallVec<[Inst; 8]> = smallvec![seed];
+        let mut pending: SmallVec<Inst, 8> = SmallVec::from([seed]);
         while let Some(inst) = pending.pop() {
             if self.members[inst].is_some() {
                 continue;
@@ -146,7 +146,7 @@ impl<'a> ResumeMasks<'a> {
 #[derive(Default)]
 struct Flood {
     seen: EntitySet<Block>,
-    order: SmallVec<[Block; 16]>,
+    order: SmallVec<Block, 16>,
 }
 
 impl Flood {

@@ -18,7 +18,7 @@ pub(super) struct Lane {
     pub poison: Term,
 }
 
-pub(super) type Lanes = SmallVec<[Lane; 8]>;
+pub(super) type Lanes = SmallVec<Lane, 8>;
 
 impl Lane {
     pub const fn undef(width: u32) -> Self {

@@ -9,7 +9,7 @@ use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use foldhash::HashSet;
 use lanediff_simulator::machine::{ExecutionMasks, MaskUse, ResumeMasks, branch_of, join_at};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{Breach, Finding, each_in, require};
 use crate::ir::{Block, DominatorTree, Function, Inst, Intrinsic, Module, Op, Target, Use, Value};
@@ -226,7 +226,7 @@ impl<'a> Conformance<'a> {
         }
         let web = origin.as_inst().and_then(|origin| self.resume.web(origin));
         let phi_block = function.defined_by(origin, Op::Phi).and_then(|it| function.block_of(it));
-        let mut pending: SmallVec<[Inst; 8]> = smallvec![at];
+        let mut pending: SmallVec<Inst, 8> = SmallVec::from([at]);
         while let Some(at) = pending.pop() {
             let earlier = |&inst: &Inst| self.last_change[inst].expand();
             let mut changes = std::iter::successors(earlier(&at), earlier);

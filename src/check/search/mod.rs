@@ -12,7 +12,7 @@ use lanediff_simulator::exec::{Demand, Supplier, World, scramble};
 use lanediff_simulator::lower::{Leaf, Primitive, Program, Reg, THREAD_IDS, ThreadId};
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
-use rand::{Rng, RngCore, SeedableRng};
+use rand::{Rng, RngExt, SeedableRng};
 use smallvec::SmallVec;
 
 use super::lanes::in_words;
@@ -40,7 +40,7 @@ struct Gene {
 }
 
 /// One for each leaf of the arguments, then one for memory.
-type Recipe = SmallVec<[Gene; 12]>;
+type Recipe = SmallVec<Gene, 12>;
 
 /// The moods of the first inputs; none lets each argument have its own.
 const OPENING: [Option<Mood>; 6] =
@@ -152,7 +152,7 @@ impl<'a> Search<'a> {
         world.sets_globals = memory.seed & 7 != 0;
         world.call_seed = memory.seed >> 32 | u64::from(memory.mood == Mood::Tame);
         let program = self.programs[0];
-        let mut shareable = SmallVec::<[u64; 8]>::new();
+        let mut shareable = SmallVec::<u64, 8>::new();
         for (index, &(position, leaf)) in program.arguments.iter().enumerate() {
             let (gene, param) =
                 (self.recipe[index], &program.routines[0].function.params()[position as usize]);
@@ -219,7 +219,7 @@ impl<'a> Search<'a> {
         param: &Param,
         leaf: Leaf,
         mood: Mood,
-        shareable: &mut SmallVec<[u64; 8]>,
+        shareable: &mut SmallVec<u64, 8>,
         rng: &mut SmallRng,
     ) -> u64 {
         let module = self.programs[0].module;

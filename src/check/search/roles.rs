@@ -3,7 +3,7 @@
 
 use foldhash::HashMap;
 use lanediff_simulator::lower::{LaneMap, LaneOp, Literal, Primitive, Program, Reg, Window, Zone};
-use rand::Rng;
+use rand::RngExt;
 use rand::rngs::SmallRng;
 
 /// From the least demanding to the most.

@@ -3,7 +3,7 @@
 use lanediff_simulator::lower::{Literal, Program, Reg};
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
-use rand::{Rng, RngCore};
+use rand::{Rng, RngExt};
 
 use super::Mood;
 use super::roles::Role;

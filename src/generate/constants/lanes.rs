@@ -1,6 +1,6 @@
 //! Lanes with the kinds of structure that a constant loader looks for, and with near misses.
 
-use rand::RngCore;
+use rand::Rng;
 use rand::rngs::SmallRng;
 use smallvec::SmallVec;
 
@@ -9,7 +9,7 @@ use crate::generate::literal::{float_bits, interesting_lane};
 use crate::generate::pool::Val;
 use crate::ir::{FloatKind, Lane, Type, Value};
 
-type Bits = SmallVec<[u64; 32]>;
+type Bits = SmallVec<u64, 32>;
 
 /// Makes the lanes of one constant.
 struct Weaver {
@@ -168,7 +168,7 @@ impl Generator<'_> {
         Val { value: self.function.constants.from_lanes(ty, lanes), ty, defined: true }
     }
 
-    fn lanes_of(&self, constant: Val) -> SmallVec<[Lane; 32]> {
+    fn lanes_of(&self, constant: Val) -> SmallVec<Lane, 32> {
         self.function.constants.lanes(constant.value).expect("numbers").iter().collect()
     }
 }

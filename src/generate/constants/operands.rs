@@ -232,7 +232,7 @@ pub fn addresses(g: &mut Generator<'_>) {
             let member = |g: &mut Generator<'_>| {
                 if g.draw.percent(30) { as_number(g, pointer) } else { g.splat(Type::I64) }
             };
-            let members: SmallVec<[Value; 8]> = (0..lanes).map(|_| member(g)).collect();
+            let members: SmallVec<Value, 8> = (0..lanes).map(|_| member(g)).collect();
             g.function.constants.aggregate(numbers, &members)
         }
         _ => {

@@ -1,6 +1,6 @@
 //! Constants as arguments of intrinsics that are called by name, and of inline assembly.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use std::fmt::Write;
 
 use super::operands::mask;
@@ -38,7 +38,7 @@ pub fn three_sources(g: &mut Generator<'_>) {
         ("llvm.genx.absf", Type::FLOAT, 1, 1),
     ]);
     let ty = element.vector(lanes);
-    let arguments: SmallVec<[Value; 3]> = (0..count).map(|_| source(g, ty)).collect();
+    let arguments: SmallVec<Value, 3> = (0..count).map(|_| source(g, ty)).collect();
     let result = call(g, stem, &[ty, ty][..overloads], ty, &arguments);
     if ty.is_float() { g.keep_computed_float(result) } else { g.keep(result) }
 }
@@ -74,8 +74,13 @@ pub fn sample(g: &mut Generator<'_>) {
     const LOAD: i32 = 7;
     let ty = Type::I32.vector(g.draw.pick(&[8, 16]));
     let flags = ty.with_element(Type::I1);
-    let mut arguments: SmallVec<[Value; 20]> =
-        smallvec![Value::i32(LOAD), mask(g, flags), Value::i32(1), Value::i16(0), Value::i32(3)];
+    let mut arguments: SmallVec<Value, 20> = SmallVec::from([
+        Value::i32(LOAD),
+        mask(g, flags),
+        Value::i32(1),
+        Value::i16(0),
+        Value::i32(3),
+    ]);
     let given = g.draw.range(1..=4);
     for index in 0..COORDINATES {
         let is_zero = index >= given || g.draw.percent(20);

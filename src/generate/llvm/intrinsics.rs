@@ -33,7 +33,7 @@ fn call(
 /// Calls an intrinsic whose `count` operands and result have the type of `first`.
 fn uniform(g: &mut Generator<'_>, stem: &str, first: Value, count: usize) -> Value {
     let ty = g.type_of(first);
-    let mut arguments = SmallVec::<[Value; 3]>::from_slice(&[first]);
+    let mut arguments = SmallVec::<Value, 3>::from(&[first]);
     arguments.resize_with(count, || g.operand_besides(first));
     call(g, stem, &[ty], ty, &arguments)
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rand::RngCore;
+use rand::Rng;
 use smallvec::SmallVec;
 
 use super::Element;
@@ -21,7 +21,7 @@ const ALIGNED: Attribute = Attribute::Text(Name::new_static("align 64"));
 fn parameter(g: &mut Generator<'_>, element: Element) -> Value {
     let is_buffer =
         |index: &u32| g.function.params()[*index as usize].attributes.contains(&ALIGNED);
-    let buffers: SmallVec<[u32; 8]> =
+    let buffers: SmallVec<u32, 8> =
         (0..g.function.params().len() as u32).filter(is_buffer).collect();
     let ty = element.ty.pointer(0);
     if !buffers.is_empty() && (buffers.len() >= 3 || g.draw.percent(50)) {
@@ -112,7 +112,7 @@ pub fn offsets(g: &mut Generator<'_>, index: Index, stride: i64) -> Value {
     if let Some(lanes) = g.function.constants.lanes(index.value) {
         let width = g.type_of(index.value).int_bits().unwrap_or(32);
         let offset = |lane: Lane| Lane::Bits((lane.signed(width).unwrap_or(0) * stride) as u64);
-        let lanes: SmallVec<[Lane; 64]> = lanes.iter().map(offset).collect();
+        let lanes: SmallVec<Lane, 64> = lanes.iter().map(offset).collect();
         g.function.constants.from_lanes(wide, lanes)
     } else if g.ispc().force_32bit_addressing == g.draw.percent(15) {
         let value = g.build().cast(extension, index.value, wide);
@@ -190,8 +190,8 @@ pub fn add_base(g: &mut Generator<'_>, pointer: Value, offsets: Value) -> Value 
             .function
             .constants
             .lanes(offsets)
-            .map(|lanes| lanes.iter().collect::<SmallVec<[Lane; 64]>>());
-        let lanes: SmallVec<[Value; 64]> = (0..wide.lanes() as usize)
+            .map(|lanes| lanes.iter().collect::<SmallVec<Lane, 64>>());
+        let lanes: SmallVec<Value, 64> = (0..wide.lanes() as usize)
             .map(|lane| match folded.as_ref().map(|offsets| offsets[lane]) {
                 None | Some(Lane::Bits(0)) => address,
                 Some(offset) => {

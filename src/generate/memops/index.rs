@@ -216,7 +216,7 @@ fn wrapping_bytes(g: &mut Generator<'_>, element: Type) -> Index {
 }
 
 fn merged(g: &mut Generator<'_>, element: Type) -> Index {
-    let (ty, mut arms) = (g.varying(element), SmallVec::<[Index; 4]>::new());
+    let (ty, mut arms) = (g.varying(element), SmallVec::<Index, 4>::new());
     let phi = g.fork(ty, |g| {
         let arm = if g.draw.percent(50) { pattern(g, element) } else { simple(g, element) };
         arms.push(arm);

@@ -113,7 +113,7 @@ fn mask(g: &mut Generator<'_>, active: Value) -> Value {
         return g.build().cast(CastOp::SExt, active, ty);
     };
     let on = |lane| Lane::Bits(if lane == Lane::Bits(0) { 0 } else { u64::MAX });
-    let lanes: SmallVec<[Lane; 64]> = lanes.iter().map(on).collect();
+    let lanes: SmallVec<Lane, 64> = lanes.iter().map(on).collect();
     g.function.constants.from_lanes(ty, lanes)
 }
 
@@ -128,7 +128,7 @@ fn access(
 ) {
     let (name, ty) =
         ([name[0], name[1], name[2], "_", element.suffix].concat(), g.varying(element.ty));
-    let mut arguments = SmallVec::<[Value; 6]>::from_slice(address);
+    let mut arguments = SmallVec::<Value, 6>::from(address);
     if write {
         arguments.push(g.operand(ty));
     }

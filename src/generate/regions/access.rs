@@ -174,7 +174,7 @@ impl Generator<'_> {
         let (rows, room) = (shape.rows(), (high - low + 1) as u32);
         let pattern = Shape::draw(&mut self.draw, &self.odds, room, rows, None);
         let first = pattern.draw_start(&mut self.draw, room);
-        let mut starts: SmallVec<[i32; 32]> =
+        let mut starts: SmallVec<i32, 32> =
             (0..rows).map(|row| first + pattern.element(row)).collect();
         let from = self.draw.below(rows) as usize;
         match self.draw.below(6) {

@@ -45,7 +45,7 @@ impl Cell {
 /// The kernel's variables.
 #[derive(Default)]
 pub struct Cells {
-    all: SmallVec<[Cell; MAX_CELLS]>,
+    all: SmallVec<Cell, MAX_CELLS>,
     /// How many stores to any of them have been written.
     stores: u32,
     /// The cell that a step last took up, and the size of the module then.

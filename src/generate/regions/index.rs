@@ -46,7 +46,7 @@ struct Chain {
     value: Value,
     ty: Type,
     /// What each lane can be, as signed numbers; first that for `k` = 0.
-    possible: SmallVec<[i64; MAX_CHOICES as usize]>,
+    possible: SmallVec<i64, { MAX_CHOICES as usize }>,
 }
 
 impl Chain {

@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{DATA, EM, FIRST_RM, MAX_DEPTH, Quirk, Writer, mask_type};
 use crate::ir::{Attribute, BinaryOp, Inst, IntPredicate, Name, Type, Value};
@@ -95,7 +95,7 @@ impl Writer<'_, '_> {
         self.g.build().br(header);
         self.g.enter(header);
         let as_bits = self.shows(Quirk::Bitcasts);
-        let mut carried: SmallVec<[(usize, Inst); 4]> = smallvec![];
+        let mut carried: SmallVec<(usize, Inst), 4> = SmallVec::new();
         for slot in [EM, DATA[0], DATA[1]].into_iter().chain(exit.map(|exit| FIRST_RM + exit)) {
             let mut first = self.variables[slot];
             if slot == EM && as_bits {

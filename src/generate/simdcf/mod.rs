@@ -58,7 +58,7 @@ const NOTE: usize = 4;
 /// The resume mask of the outermost open join. Those of the others follow.
 const FIRST_RM: usize = 5;
 
-type Variables = SmallVec<[Value; 10]>;
+type Variables = SmallVec<Value, 10>;
 
 fn mask_type() -> Type {
     Type::I1.vector(CHANNELS)
@@ -124,7 +124,7 @@ struct Writer<'g, 'a> {
     /// The joins still to come, outermost first.
     labels: Vec<Label>,
     /// The labels that `break` and `continue` would wait at.
-    exits: SmallVec<[usize; 2]>,
+    exits: SmallVec<usize, 2>,
     /// An integer vector that dominates the region.
     invariant: Value,
     /// The size of the module at which nesting stops.
@@ -141,7 +141,7 @@ impl<'g, 'a> Writer<'g, 'a> {
         Self {
             habits,
             width: g.type_of(data[0]).lanes(),
-            variables: SmallVec::from_slice(&[none, data[0], data[1], none, Value::i32(0)]),
+            variables: SmallVec::from(&[none, data[0], data[1], none, Value::i32(0)]),
             labels: Vec::new(),
             exits: SmallVec::new(),
             invariant: data[0],

@@ -122,7 +122,7 @@ impl Writer<'_, '_> {
             self.leave_scope();
         }
         let (mut from, mut target) = (self.g.block, self.labels[label].block);
-        let mut variables = Variables::from_slice(&self.variables[..=FIRST_RM + label]);
+        let mut variables = Variables::from(&self.variables[..=FIRST_RM + label]);
         if self.shows(Quirk::EdgeBlock) {
             let edge = self.g.function.append_block();
             let mut builder = self.g.function.at(Position::End(edge));
@@ -244,7 +244,7 @@ impl Writer<'_, '_> {
     pub(super) fn merge(&mut self, arrivals: &[Arrival]) {
         self.variables.clone_from(&arrivals[0].1);
         for slot in 0..self.variables.len() {
-            let mut inputs: SmallVec<[(Value, Block); 4]> =
+            let mut inputs: SmallVec<(Value, Block), 4> =
                 arrivals.iter().map(|(from, variables)| (variables[slot], *from)).collect();
             if inputs.iter().all(|input| input.0 == inputs[0].0) {
                 continue;

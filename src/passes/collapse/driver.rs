@@ -1,7 +1,7 @@
 //! Applies the rules to a function until none is left to apply.
 
 use cranelift_entity::EntityRef;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::site::Site;
 use super::storage::Storage;
@@ -22,7 +22,8 @@ pub fn collapse(function: &mut Function, module: &Module, is_genx: bool, pass: &
     let mut worklist = Worklist::new(function);
     let mut storage = Storage::new(module);
     // Code that never runs may use its own result, so it is left alone.
-    let mut reachable: SmallVec<[bool; 32]> = smallvec![false; function.block_bound()];
+    let mut reachable: SmallVec<bool, 32> =
+        std::iter::repeat_n(false, function.block_bound()).collect();
     for block in function.reverse_postorder() {
         reachable[block.index()] = true;
         for inst in function.insts(block) {
@@ -40,7 +41,7 @@ struct Driver<'a, 'p> {
     is_genx: bool,
     storage: Storage<'a>,
     worklist: Worklist,
-    reachable: SmallVec<[bool; 32]>,
+    reachable: SmallVec<bool, 32>,
     rewrites_left: usize,
     pass: &'a mut PassContext<'p>,
 }
@@ -106,7 +107,7 @@ impl Driver<'_, '_> {
 
     /// Erases an unused instruction, and all that only it needed.
     fn erase(&mut self, inst: Inst) {
-        let mut operands = SmallVec::<[Inst; 16]>::new();
+        let mut operands = SmallVec::<Inst, 16>::new();
         let mut dead = Some(inst);
         while let Some(inst) = dead.take() {
             operands.extend(self.function.operands(inst).iter().filter_map(|it| it.as_inst()));

@@ -68,7 +68,7 @@ impl Site<'_> {
             *lanes = self.function.constants.lanes(self.operand(index))?;
         }
         let ty = self.ty();
-        let mut lanes = SmallVec::<[Lane; 64]>::new();
+        let mut lanes = SmallVec::<Lane, 64>::new();
         // GenX's poison may have replaced an undef, of which `zext` or `and` defines some bits.
         let weaken = |lane| if self.is_genx && lane == Lane::Poison { Lane::Undef } else { lane };
         for lane in 0..ty.lanes() as usize {

@@ -37,7 +37,7 @@ impl Site<'_> {
     ) -> Option<Value> {
         let constants = &self.function.constants;
         if ty.lane_bits().is_some_and(|bits| bits <= 64) {
-            let mut lanes = SmallVec::<[Lane; 64]>::new();
+            let mut lanes = SmallVec::<Lane, 64>::new();
             for (from, lane) in picks {
                 lanes.push(constants.lanes(from)?.get(lane));
             }
@@ -117,7 +117,7 @@ impl Site<'_> {
         let sources = || lanes.clone().map(|lane| self.shuffled(operands, lane));
         if sources().flatten().all(|(from, _)| from.is_constant()) {
             // Older versions of LLVM make such a lane undef, newer ones poison.
-            let picks: SmallVec<[_; 32]> =
+            let picks: SmallVec<_, 32> =
                 sources().map(|source| source.unwrap_or((Value::Undef(ty), 0))).collect();
             return self.gather_constant(ty, picks.into_iter());
         }

@@ -4,7 +4,7 @@
 //! or the execution mask: each user reads the register where it stands. A rewrite may therefore add
 //! a use of such a value only where the register still holds it.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::site::uncast;
 use crate::ir::{Block, CastOp, Function, Global, Inst, Intrinsic, Module, Op, Use, Value};
@@ -150,7 +150,7 @@ impl<'a> Storage<'a> {
 
     fn is_intact_for_users_of(&self, f: &Function, value: Value, inst: Inst) -> bool {
         let Some((place, from)) = self.home(f, value) else { return !is_predefined(f, value) };
-        let mut pending: SmallVec<[Use; 8]> = f.uses(inst).collect();
+        let mut pending: SmallVec<Use, 8> = f.uses(inst).collect();
         while let Some(Use { user, index }) = pending.pop() {
             let point = match f.op(user) {
                 Op::Phi => f.operand(user, index + 1).as_block().and_then(|b| f.terminator(b)),
@@ -193,8 +193,8 @@ impl<'a> Storage<'a> {
     /// after it last does. An argument is defined on entry.
     fn is_unchanged(&self, f: &Function, place: Place, from: Value, point: Inst) -> bool {
         let Some(block) = f.block_of(point) else { return false };
-        let mut pending: SmallVec<[_; 8]> = smallvec![(block, f.prev_inst(point))];
-        let mut seen = SmallVec::<[Block; 8]>::new();
+        let mut pending: SmallVec<_, 8> = SmallVec::from([(block, f.prev_inst(point))]);
+        let mut seen = SmallVec::<Block, 8>::new();
         let mut steps = 0..SEARCH_STEPS;
         'paths: while let Some((block, last)) = pending.pop() {
             for inst in std::iter::successors(last, |&inst| f.prev_inst(inst)) {

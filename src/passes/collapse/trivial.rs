@@ -105,7 +105,7 @@ impl Site<'_> {
         }
         let constants = &self.function.constants;
         let mask = constants.lanes(region.mask.unwrap_or(Value::TRUE))?;
-        let mut lanes: SmallVec<[_; 32]> = (0..size).map(|lane| (old, lane)).collect();
+        let mut lanes: SmallVec<_, 32> = (0..size).map(|lane| (old, lane)).collect();
         for (lane, element) in region.elements(constants)?.into_iter().enumerate() {
             // A scalar mask stands for every lane, and an undef lane may be taken as set.
             if mask.get(lane % mask.count()) != Lane::Bits(0) {

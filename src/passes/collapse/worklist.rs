@@ -1,7 +1,7 @@
 //! The instructions that are still to be looked at, for each stage of rules.
 
 use cranelift_entity::EntityRef;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::ir::{CastOp, Function, Inst, Intrinsic, Op, Value};
 
@@ -28,7 +28,7 @@ impl Stage {
 
 #[derive(Default)]
 struct Queue {
-    items: SmallVec<[Inst; 64]>,
+    items: SmallVec<Inst, 64>,
     done: usize,
 }
 
@@ -37,12 +37,15 @@ struct Queue {
 pub struct Worklist {
     queues: [Queue; 4],
     /// By instruction: the bits of the stages in which it waits.
-    waiting: SmallVec<[u8; 256]>,
+    waiting: SmallVec<u8, 256>,
 }
 
 impl Worklist {
     pub fn new(function: &Function) -> Self {
-        Self { queues: Default::default(), waiting: smallvec![0; function.inst_bound() * 2] }
+        Self {
+            queues: Default::default(),
+            waiting: std::iter::repeat_n(0, function.inst_bound() * 2).collect(),
+        }
     }
 
     /// Queues an instruction for the first stage, which hands it on to the later ones.

@@ -97,9 +97,9 @@ pub struct Palette<'a> {
     lanes: &'a [Lane],
     width: u32,
     /// Each value and the lanes that have it.
-    values: SmallVec<[(u64, LaneSet); 32]>,
+    values: SmallVec<(u64, LaneSet), 32>,
     /// Each packed immediate and the lanes that it can hold.
-    packings: SmallVec<[(Packing, LaneSet); 2]>,
+    packings: SmallVec<(Packing, LaneSet), 2>,
     packable: LaneSet,
     defined: LaneSet,
 }
@@ -108,7 +108,7 @@ impl<'a> Palette<'a> {
     /// Sorts at most 32 lanes.
     pub fn new(element: Type, lanes: &'a [Lane], target: &Target) -> Self {
         let width = width_of(element);
-        let mut values = SmallVec::<[(u64, LaneSet); 32]>::new();
+        let mut values = SmallVec::<(u64, LaneSet), 32>::new();
         for (index, lane) in lanes.iter().enumerate() {
             let Lane::Bits(bits) = *lane else { continue };
             match values.iter_mut().find(|value| value.0 == bits) {
@@ -119,7 +119,7 @@ impl<'a> Palette<'a> {
         let having = |test: &dyn Fn(u64) -> bool| {
             values.iter().filter(|value| test(value.0)).fold(0, |set, value| set | value.1)
         };
-        let packings: SmallVec<[_; 2]> = Packing::available(element, target)
+        let packings: SmallVec<_, 2> = Packing::available(element, target)
             .iter()
             .map(|&packing| (packing, having(&|bits| packing.holds(bits, width))))
             .collect();
@@ -140,7 +140,7 @@ impl<'a> Palette<'a> {
     }
 
     /// Writes that set every defined lane outside `free`, the last one first.
-    pub fn cover(&self, free: LaneSet) -> SmallVec<[(Run, Immediate); 16]> {
+    pub fn cover(&self, free: LaneSet) -> SmallVec<(Run, Immediate), 16> {
         let all = first_lanes(self.lanes.len() as u32);
         let mut left = self.defined & !free;
         let mut writes = SmallVec::new();

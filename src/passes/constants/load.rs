@@ -1,6 +1,6 @@
 //! Loading constants of every kind, and putting the loads in their operands' place.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::Rule;
 use super::immediate::{MAX_BYTES, is_legal_size, is_plannable, only_value, width_of};
@@ -17,7 +17,7 @@ use crate::passes::PassContext;
 const MAX_MEMBERS: u64 = 1 << 12;
 
 /// The indices that lead to a member of an aggregate, as operands.
-type Path = SmallVec<[Value; 4]>;
+type Path = SmallVec<Value, 4>;
 
 /// Loads the constants of one function.
 pub struct Loader<'a, 'c> {
@@ -154,7 +154,8 @@ impl<'a, 'c> Loader<'a, 'c> {
         }
         match self.function.constants.kind(constant).cloned() {
             None if constant == Value::Zero(ty) => {
-                let zeros: Lanes = smallvec![Lane::Bits(0); ty.lanes() as usize];
+                let zeros: Lanes =
+                    std::iter::repeat_n(Lane::Bits(0), ty.lanes() as usize).collect();
                 let zeros = self.numbers(numbers, &zeros, point, false);
                 self.context.fire(Rule::NullPointers);
                 Some(self.function.before(point).cast(CastOp::IntToPtr, zeros, ty))
@@ -225,7 +226,7 @@ impl<'a, 'c> Loader<'a, 'c> {
         for (path, leaf) in self.leaves(constant)? {
             let stays = self.simd_branches && slot::may_be_initial_mask(self.function, leaf);
             let loaded = if stays { None } else { self.leaf(leaf, point, false) };
-            let mut operands: SmallVec<[Value; 6]> = smallvec![whole, loaded.unwrap_or(leaf)];
+            let mut operands: SmallVec<Value, 6> = SmallVec::from([whole, loaded.unwrap_or(leaf)]);
             operands.extend(path);
             whole = self.function.before(point).value(Op::InsertValue, ty, &operands);
         }

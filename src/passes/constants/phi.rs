@@ -94,7 +94,7 @@ fn two_address(function: &Function, inst: Inst) -> Option<usize> {
 #[derive(PartialEq, Eq, Hash)]
 enum Content {
     /// Fully defined numbers, as the words of their register and its size in bits.
-    Bits(SmallVec<[u64; 8]>, u32),
+    Bits(SmallVec<u64, 8>, u32),
     /// Anything else is equal only to itself.
     Same(Value),
 }
@@ -107,7 +107,8 @@ impl Content {
             return Self::Same(constant);
         };
         let width = width_of(ty);
-        let mut words = SmallVec::from_elem(0, (ty.lanes() * width).div_ceil(64) as usize);
+        let mut words: SmallVec<u64, _> =
+            std::iter::repeat_n(0, (ty.lanes() * width).div_ceil(64) as usize).collect();
         for (position, lane) in (0..).step_by(width as usize).zip(lanes.iter()) {
             let Lane::Bits(bits) = lane else { return Self::Same(constant) };
             words[position / 64] |= bits << (position % 64);
@@ -119,8 +120,8 @@ impl Content {
 /// The operands that one load serves.
 #[derive(Default)]
 struct Group {
-    inputs: SmallVec<[Use; 4]>,
-    two_address: SmallVec<[Use; 2]>,
+    inputs: SmallVec<Use, 4>,
+    two_address: SmallVec<Use, 2>,
 }
 
 /// Loads every constant input of a phi that needs a register.
@@ -173,7 +174,7 @@ fn load_group(loader: &mut Loader<'_, '_>, group: &Group) {
     let end = end_of(loader.function, home);
     let Some(loaded) = loader.load_for(end, constant, false) else { return };
     let point = loader.point_for(end);
-    let mut casts: SmallVec<[(Type, Value); 2]> = SmallVec::new();
+    let mut casts: SmallVec<(Type, Value), 2> = SmallVec::new();
     let mut serve = |loader: &mut Loader<'_, '_>, Use { user, index }, rule| {
         let ty = loader.function.type_of(user);
         let earlier = casts.iter().find(|cast| cast.0 == ty).map(|cast| cast.1);
@@ -199,7 +200,7 @@ fn load_group(loader: &mut Loader<'_, '_>, group: &Group) {
 /// The nearest block whose end is on every path to these inputs.
 fn common_dominator(loader: &mut Loader<'_, '_>, inputs: &[Use]) -> Block {
     let source = |input: &Use| loader.function.operand(input.user, input.index + 1).as_block();
-    let sources: SmallVec<[Block; 4]> = inputs.iter().filter_map(source).collect();
+    let sources: SmallVec<Block, 4> = inputs.iter().filter_map(source).collect();
     if let [only] = sources[..] {
         return only;
     }

@@ -17,7 +17,7 @@ use super::recipe::{Action, Run, Step};
 use crate::ir::{BinaryOp, CastOp, I64Support, Lane, Target, Type};
 
 /// The lanes of a vector under construction.
-pub type Lanes = SmallVec<[Lane; 32]>;
+pub type Lanes = SmallVec<Lane, 32>;
 
 /// Finds recipes for one target.
 pub struct Planner {

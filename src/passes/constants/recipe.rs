@@ -66,7 +66,7 @@ pub struct Step {
 
 /// Builds a recipe, and returns the result of its last step.
 pub fn emit(steps: &[Step], builder: &mut Builder<'_>) -> Value {
-    let mut results = SmallVec::<[Value; 32]>::new();
+    let mut results = SmallVec::<Value, 32>::new();
     for &Step { ty, action, .. } in steps {
         let earlier = |back: Back| results[results.len() - back];
         let old = |onto: Option<Back>| onto.map_or(Value::Undef(ty), earlier);

@@ -2,7 +2,7 @@
 //! The whole pass is tested against the simulator, outside the passes.
 
 use rand::rngs::SmallRng;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 
 use super::immediate::{Immediate, Packing, is_legal_size, sign_extend, width_of};
 use super::plan::Planner;

@@ -100,7 +100,7 @@ impl Access {
         };
         let lanes = function.type_of(mask).lanes();
         let data = element.vector(lanes);
-        let types: SmallVec<[Type; 4]> = address.iter().map(|&it| function.type_of(it)).collect();
+        let types: SmallVec<Type, 4> = address.iter().map(|&it| function.type_of(it)).collect();
         let pointer = |ty: Type| ty.address_space() == Some(0) && !ty.is_vector();
         let ints = |bits| Type::int(bits).vector(lanes);
         let addressed = match (form, &types[..]) {

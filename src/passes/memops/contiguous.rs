@@ -134,7 +134,7 @@ impl Rewriter<'_, '_> {
             return Some(Anchor::Known(activity.on.trailing_zeros()));
         }
         let name = Name::new_static("llvm.cttz.i64");
-        let callee = self.callee(name, Type::I64, smallvec::smallvec![Type::I64, Type::I1])?;
+        let callee = self.callee(name, Type::I64, [Type::I64, Type::I1].into())?;
         // There a bitcast puts the first lane in the top bit.
         (!self.module.layout.is_big_endian()).then_some(Anchor::Counted(callee))
     }

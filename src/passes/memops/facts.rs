@@ -34,7 +34,7 @@ pub fn broadcast_lane(function: &Function, shuffle: Inst) -> Option<u32> {
 }
 
 /// The signed lanes of an integer constant that is defined in all of them.
-fn literal(function: &Function, value: Value) -> Option<SmallVec<[i64; 16]>> {
+fn literal(function: &Function, value: Value) -> Option<SmallVec<i64, 16>> {
     let lanes = function.constants.lanes(value)?;
     let width = width_of(function.type_of(value))?;
     lanes.iter().map(|lane| lane.signed(width)).collect()
@@ -55,7 +55,7 @@ impl Facts {
     /// `order` is the reachable blocks, in reverse postorder.
     pub fn new(module: &Module, function: &Function, order: &[Block]) -> Self {
         let mut facts = Self(vec![Entry::default(); function.inst_bound()]);
-        let mut stale = SmallVec::<[Inst; 16]>::new();
+        let mut stale = SmallVec::<Inst, 16>::new();
         for inst in order.iter().flat_map(|&block| function.insts(block)) {
             facts.visit(module, function, inst, &mut stale);
         }
@@ -74,7 +74,7 @@ impl Facts {
         module: &Module,
         function: &Function,
         inst: Inst,
-        stale: &mut SmallVec<[Inst; 16]>,
+        stale: &mut SmallVec<Inst, 16>,
     ) {
         let Some(width) = width_of(function.type_of(inst)) else { return };
         let mut new = self.derive(module, function, inst, width);

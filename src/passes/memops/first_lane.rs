@@ -11,7 +11,7 @@ use crate::ir::{CastOp, Inst, Op, Value};
 use crate::passes::pinned::Pins;
 
 /// Copies whose operands are still those of their originals.
-type Unfinished = SmallVec<[Inst; 8]>;
+type Unfinished = SmallVec<Inst, 8>;
 
 impl Rewriter<'_, '_> {
     /// A scalar itself, or the first lane of a vector that has a shape.
@@ -70,7 +70,7 @@ impl Rewriter<'_, '_> {
                         | Op::Select
                         | Op::Phi
                 ));
-                let operands = SmallVec::<[Value; 4]>::from_slice(function.operands(inst));
+                let operands = SmallVec::<Value, 4>::from(function.operands(inst));
                 let copy = function.before(inst).inst(op, ty.element(), &operands);
                 unfinished.push(copy);
                 copy.into()

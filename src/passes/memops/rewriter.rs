@@ -22,7 +22,7 @@ pub struct Surroundings {
     /// Whether pointer types name their pointees.
     typed: bool,
     /// By position, whether the module mentions a function, and so may pass it any pointer.
-    mentioned: SmallVec<[bool; 16]>,
+    mentioned: SmallVec<bool, 16>,
 }
 
 impl Surroundings {
@@ -37,7 +37,8 @@ impl Surroundings {
             let results = function.all_insts().map(|inst| function.type_of(inst));
             params.chain([function.result]).chain(results).find_map(dialect)
         });
-        let mut mentioned = smallvec::smallvec![false; module.functions.len()];
+        let mut mentioned: SmallVec<_, _> =
+            std::iter::repeat_n(false, module.functions.len()).collect();
         let pools = functions().map(|function| &function.constants).chain([&module.constants]);
         for (_, constant) in pools.flat_map(Constants::iter) {
             if let ConstantKind::Symbol(name) = &constant.kind {
@@ -54,7 +55,7 @@ impl Surroundings {
 /// A function that may be called with the arguments that it was found for.
 pub struct Callee {
     name: Name,
-    params: SmallVec<[Type; 6]>,
+    params: SmallVec<Type, 6>,
     result: Type,
 }
 
@@ -75,9 +76,9 @@ pub struct Rewriter<'a, 'c> {
     index: usize,
     typed: bool,
     /// The reachable blocks, in reverse postorder.
-    order: SmallVec<[Block; 8]>,
+    order: SmallVec<Block, 8>,
     /// Operands of erased calls. They go last, since the tables above may name them.
-    orphans: SmallVec<[Inst; 16]>,
+    orphans: SmallVec<Inst, 16>,
 }
 
 impl<'a, 'c> Rewriter<'a, 'c> {
@@ -245,8 +246,8 @@ impl<'a, 'c> Rewriter<'a, 'c> {
     pub fn builtin(&self, access: &Access, form: Form, offsets: &[Type]) -> Option<Callee> {
         let whole = form == Form::Contiguous && access.stored.is_some();
         let mut params =
-            smallvec::smallvec![self.pointer_to(if whole { access.data } else { Type::I8 })];
-        params.extend_from_slice(offsets);
+            SmallVec::from([self.pointer_to(if whole { access.data } else { Type::I8 })]);
+        params.extend_from_slice_copy(offsets);
         params.extend(access.stored.map(|_| access.data));
         params.push(self.function.type_of(access.mask));
         self.callee(access.name_in(form), access.result(), params)
@@ -257,7 +258,7 @@ impl<'a, 'c> Rewriter<'a, 'c> {
         &self,
         name: Name,
         result: Type,
-        mut params: SmallVec<[Type; 6]>,
+        mut params: SmallVec<Type, 6>,
     ) -> Option<Callee> {
         if let Some(declared) = self.module.functions.get(&name) {
             if declared.result != result
@@ -301,9 +302,9 @@ impl<'a, 'c> Rewriter<'a, 'c> {
 
     /// Replaces an access by a call to another builtin, with this pointer and these offsets.
     pub fn reissue(&mut self, access: &Access, callee: Callee, pointer: Value, offsets: &[Value]) {
-        let mut arguments: SmallVec<[Value; 6]> =
-            smallvec::smallvec![self.as_pointer(access, pointer, callee.params[0])];
-        arguments.extend_from_slice(offsets);
+        let mut arguments: SmallVec<Value, 6> =
+            SmallVec::from([self.as_pointer(access, pointer, callee.params[0])]);
+        arguments.extend_from_slice_copy(offsets);
         arguments.extend(access.stored);
         arguments.push(access.mask);
         let call = self.call(access, callee, &arguments);

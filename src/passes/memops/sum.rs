@@ -4,7 +4,7 @@
 //! do only if they cannot wrap, by their flags or by the ranges of their operands. The sum is right in
 //! every lane that is not poison, and so in every active lane.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::builtin::{Access, Form};
 use super::facts::{Facts, broadcast_lane, plain_op, width_of};
@@ -81,9 +81,9 @@ impl Bounds {
 pub struct Sum {
     /// A scalar pointer, or an integer that nothing else in the sum could be the pointer beside.
     pub base: Option<Value>,
-    pub terms: SmallVec<[Term; 4]>,
+    pub terms: SmallVec<Term, 4>,
     /// One for each lane.
-    pub constants: SmallVec<[i64; 16]>,
+    pub constants: SmallVec<i64, 16>,
     pub bounds: Bounds,
     /// Whether some constant came from the variable offsets of a factored call.
     pub found_constants: bool,
@@ -114,7 +114,7 @@ impl<'a> Splitter<'a> {
         let sum = Sum {
             base: None,
             terms: SmallVec::new(),
-            constants: smallvec![0; lanes as usize],
+            constants: std::iter::repeat_n(0, lanes as usize).collect(),
             bounds: Bounds::ZERO,
             found_constants: false,
         };
@@ -229,7 +229,7 @@ impl<'a> Splitter<'a> {
             let value = lanes.get(index).signed(width)?;
             Some(if atom.reading == Reading::Unsigned { value & low_bits(width) } else { value })
         };
-        let values: SmallVec<[i64; 16]> =
+        let values: SmallVec<i64, 16> =
             (0..self.sum.constants.len()).map(read).collect::<Option<_>>()?;
         Some(self.add_constants(&values, factor))
     }
@@ -393,7 +393,7 @@ impl<'a> Splitter<'a> {
             ));
         }
         let mut base = None;
-        let mut offsets = SmallVec::<[i64; 16]>::new();
+        let mut offsets = SmallVec::<i64, 16>::new();
         for &value in members {
             let mut lane = Self::new(self.module, self.function, self.facts, 1);
             lane.add(Atom { value, ..atom }, 1, depth);

@@ -127,7 +127,7 @@ impl Region {
     }
 
     /// The element that each lane touches, if the start is constant.
-    pub fn elements(&self, constants: &Constants) -> Option<SmallVec<[i32; 64]>> {
+    pub fn elements(&self, constants: &Constants) -> Option<SmallVec<i32, 64>> {
         let mut elements = SmallVec::new();
         let mut add = |offset: i64, shape: Shape| {
             let first = offset as i32 / self.element_bytes as i32;

@@ -1,6 +1,6 @@
 //! How the elements of two regions relate. As in `compose`, both must be regions that are executed.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{Region, Start};
 use crate::ir::Function;
@@ -44,7 +44,7 @@ impl Region {
             return false;
         }
         let slot = |position: i64| (position - low) as usize;
-        let mut touched: SmallVec<[bool; 256]> = smallvec![false; slot(high) + 1];
+        let mut touched: SmallVec<bool, 256> = std::iter::repeat_n(false, slot(high) + 1).collect();
         self.shape.positions().for_each(|position| touched[slot(position.into())] = true);
         other.shape.positions().flat_map(|it| elements(it.into())).all(|it| touched[slot(it)])
     }
@@ -62,7 +62,8 @@ impl Region {
         };
         let (low, high) = self.shape.extent();
         let slot = |position: i32| (i64::from(position) - low) as usize;
-        let mut last_lane: SmallVec<[u32; 64]> = smallvec![0; (high - low + 1) as usize];
+        let mut last_lane: SmallVec<u32, 64> =
+            std::iter::repeat_n(0, (high - low + 1) as usize).collect();
         for (lane, position) in (0..).zip(self.shape.positions()) {
             last_lane[slot(position)] = lane;
         }

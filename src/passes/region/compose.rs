@@ -97,7 +97,7 @@ impl Region {
         let piece = bytes.min(self.element_bytes).min(inner.element_bytes) as i32;
         let (outer_shift, shift) = (self.element_bytes.trailing_zeros(), bytes.trailing_zeros());
         let within = |offset: i32, shift: u32| offset & ((1 << shift) - 1);
-        let mut elements = SmallVec::<[i32; 64]>::new();
+        let mut elements = SmallVec::<i32, 64>::new();
         let (mut done, mut expected) = (0, 0);
         for position in inner.shape.positions() {
             let mut from = inner.fixed_offset() + position * inner.element_bytes as i32;

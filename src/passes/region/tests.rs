@@ -2,7 +2,7 @@
 
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 
 use super::{Access, KnownBits, Region, Shape, Start};
 use crate::ir::{BinaryOp, DataLayout, Function, Op, Position, Type, Value};

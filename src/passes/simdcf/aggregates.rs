@@ -74,10 +74,10 @@ fn member(f: &mut Function, before: Inst, mut aggregate: Value, field: usize) ->
 
 fn split_phi(f: &mut Function, phi: Inst) {
     let ty = f.type_of(phi);
-    let incoming: SmallVec<[(Value, Block); 4]> = f.incoming(phi).collect();
-    let mut members = SmallVec::<[Value; 4]>::new();
+    let incoming: SmallVec<(Value, Block), 4> = f.incoming(phi).collect();
+    let mut members = SmallVec::<Value, 4>::new();
     for (field, &field_type) in fields(ty).iter().enumerate() {
-        let mut inputs = SmallVec::<[(Value, Block); 4]>::new();
+        let mut inputs = SmallVec::<(Value, Block), 4>::new();
         for &(value, from) in &incoming {
             let earlier = inputs.iter().find(|input| input.1 == from).copied();
             inputs
@@ -92,7 +92,7 @@ fn split_phi(f: &mut Function, phi: Inst) {
 
 /// Replaces extractions from an `insertvalue` by what they would find.
 fn forward_members(f: &mut Function, insert: Inst) {
-    for user in f.users(insert).collect::<SmallVec<[Inst; 4]>>() {
+    for user in f.users(insert).collect::<SmallVec<Inst, 4>>() {
         if let Some((aggregate, field)) = extraction(f, user) {
             let found = member(f, user, aggregate, field);
             f.replace(user, found);
@@ -102,23 +102,23 @@ fn forward_members(f: &mut Function, insert: Inst) {
 
 fn gather_extractions(f: &mut Function, producer: Inst, tally: &mut Tally) {
     let ty = f.type_of(producer);
-    let whole: SmallVec<[Use; 2]> =
+    let whole: SmallVec<Use, 2> =
         f.uses(producer).filter(|found| extraction(f, found.user).is_none()).collect();
     for Use { user, index } in whole {
-        let members: SmallVec<[Value; 4]> =
+        let members: SmallVec<Value, 4> =
             (0..fields(ty).len()).map(|field| member(f, user, producer.into(), field)).collect();
         let copy = assemble(f, user, ty, &members);
         f.set_operand(user, index, copy);
     }
 
     let is_own = |&inst: &Inst| extraction(f, inst).is_some_and(|it| it.0 == producer.into());
-    let adjacent: SmallVec<[Inst; 4]> =
+    let adjacent: SmallVec<Inst, 4> =
         std::iter::successors(f.next_inst(producer), |&inst| f.next_inst(inst))
             .take_while(is_own)
             .collect();
     let distant = f.users(producer).filter(|user| !adjacent.contains(user));
-    let extractions: SmallVec<[Inst; 4]> = adjacent.iter().copied().chain(distant).collect();
-    let mut kept: SmallVec<[Option<Inst>; 4]> = smallvec::smallvec![None; fields(ty).len()];
+    let extractions: SmallVec<Inst, 4> = adjacent.iter().copied().chain(distant).collect();
+    let mut kept: SmallVec<Option<Inst>, 4> = std::iter::repeat_n(None, fields(ty).len()).collect();
     for extract in extractions {
         let Some((_, field)) = extraction(f, extract) else { continue };
         if f.op(producer) == Op::Call && f.type_of(extract) != mask_type() {

@@ -14,7 +14,7 @@ type Twins = HashMap<Inst, Option<Inst>>;
 
 pub fn resolve(f: &mut Function, tally: &mut Tally) {
     let is_root = |&inst: &Inst| f.op(inst) == BITCAST && f.type_of(inst) == mask_type();
-    let roots: SmallVec<[Inst; 4]> = f.all_insts().filter(is_root).collect();
+    let roots: SmallVec<Inst, 4> = f.all_insts().filter(is_root).collect();
     let mut twins = Twins::new();
     let mut bypassed = Vec::new();
     for root in roots {
@@ -23,7 +23,7 @@ pub fn resolve(f: &mut Function, tally: &mut Tally) {
             twins.insert(phi, Some(f.before(phi).phi(mask_type(), &[])));
         }
         for &phi in &web {
-            let mut operands = SmallVec::<[Value; 8]>::from_slice(f.operands(phi));
+            let mut operands = SmallVec::<Value, 8>::from(f.operands(phi));
             for input in operands.iter_mut().step_by(2) {
                 *input = as_mask(f, *input, &twins);
             }

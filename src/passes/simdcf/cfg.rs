@@ -48,7 +48,7 @@ pub fn split_false_edge(f: &mut Function, block: Block) {
     f.place_block(middle, f.next_block(block));
     f.at(Position::End(middle)).br(target);
     f.set_operand(branch, 2, middle.into());
-    for phi in f.phis(target).collect::<SmallVec<[Inst; 8]>>() {
+    for phi in f.phis(target).collect::<SmallVec<Inst, 8>>() {
         // If both edges led here, the other input stays.
         if let Some(index) = f.operands(phi).iter().position(|&from| from == block.into()) {
             f.set_operand(phi, index, middle.into());
@@ -80,13 +80,13 @@ pub fn absorb_successor(f: &mut Function, block: Block) -> Option<Inst> {
 /// Sends every edge into a block that holds only phis on to its only successor, and erases it.
 pub fn bypass(f: &mut Function, block: Block) -> bool {
     let Some(next) = only_successor(f, block) else { return false };
-    let sources: SmallVec<[Block; 4]> = f.predecessors(block).collect();
-    let others: SmallVec<[Block; 4]> = f.predecessors(next).filter(|&b| b != block).collect();
+    let sources: SmallVec<Block, 4> = f.predecessors(block).collect();
+    let others: SmallVec<Block, 4> = f.predecessors(next).filter(|&b| b != block).collect();
     // A phi cannot tell two edges from one block apart.
     if top_of(f, block) != end_of(f, block) || sources.iter().any(|from| others.contains(from)) {
         return false;
     }
-    for phi in f.phis(next).collect::<SmallVec<[Inst; 8]>>() {
+    for phi in f.phis(next).collect::<SmallVec<Inst, 8>>() {
         let value = f.incoming_from(phi, block).expect("an input for each edge");
         let inner = f.defined_by(value, Op::Phi).filter(|&phi| f.block_of(phi) == Some(block));
         for &from in &sources {
@@ -95,7 +95,7 @@ pub fn bypass(f: &mut Function, block: Block) -> bool {
         }
     }
     f.remove_incoming(next, block);
-    for phi in f.phis(block).collect::<SmallVec<[Inst; 8]>>() {
+    for phi in f.phis(block).collect::<SmallVec<Inst, 8>>() {
         if f.is_used(phi) {
             // Then `block` dominates `next`, whose other edges close loops.
             f.place(phi, Position::Before(top_of(f, next)));

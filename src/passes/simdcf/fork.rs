@@ -55,8 +55,8 @@ impl Merge {
         while let Some(&phi) = self.phis.get(unfilled) {
             unfilled += 1;
             let block = f.block_of(phi).expect("a placed phi");
-            let mut operands = SmallVec::<[Value; 8]>::new();
-            for from in f.predecessors(block).collect::<SmallVec<[Block; 4]>>() {
+            let mut operands = SmallVec::<Value, 8>::new();
+            for from in f.predecessors(block).collect::<SmallVec<Block, 4>>() {
                 operands.extend([self.on_edge(f, from, block), from.into()]);
             }
             f.set_operands(phi, &operands);

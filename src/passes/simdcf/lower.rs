@@ -12,7 +12,7 @@ pub fn compute_results(
     f: &mut Function,
     site: Site,
     wanted: impl Fn(usize) -> bool,
-) -> SmallVec<[Value; 3]> {
+) -> SmallVec<Value, 3> {
     let [em, rm] = [EM, RM].map(|index| f.operand(site.inst, index));
     let (whole, narrow) = (f.type_of(em), f.type_of(rm));
     let (all_on, none_waiting) = (is_all_on(f, em), is_all_off(f, rm));
@@ -31,7 +31,7 @@ pub fn compute_results(
     let with_waiting =
         |b: &mut Builder, it| if none_waiting { it } else { b.binary(BinaryOp::Or, it, rm) };
 
-    let mut results: SmallVec<[Value; 3]> = smallvec::smallvec![Value::Undef(whole)];
+    let mut results: SmallVec<Value, 3> = SmallVec::from([Value::Undef(whole)]);
     if let Some(condition) = condition {
         results.push(if wanted(RM) {
             let negated = b.binary_int(BinaryOp::Xor, condition, -1);
@@ -69,7 +69,7 @@ fn replace_low_lanes(b: &mut Builder, whole: Value, low: Value) -> Value {
 }
 
 pub fn lower_site(f: &mut Function, site: Site, tally: &mut Tally) {
-    let users: SmallVec<[(Inst, Option<usize>); 4]> =
+    let users: SmallVec<(Inst, Option<usize>), 4> =
         f.users(site.inst).map(|user| (user, extraction(f, user).map(|it| it.1))).collect();
     let wanted = |field| users.iter().any(|user| user.1.is_none_or(|used| used == field));
     if !users.is_empty() {
@@ -96,7 +96,7 @@ pub fn is_unmasking(op: Op) -> bool {
 /// Turns `savemask`, `unmask` and `remask` into bitcasts, and erases the front end's markers.
 pub fn lower_unmasking(f: &mut Function, tally: &mut Tally) {
     let is_marker = |op| matches!(op, Op::Intrinsic(Intrinsic::UnmaskBegin | Intrinsic::UnmaskEnd));
-    let mut found: SmallVec<[Inst; 8]> =
+    let mut found: SmallVec<Inst, 8> =
         f.all_insts().filter(|&inst| is_unmasking(f.op(inst)) || is_marker(f.op(inst))).collect();
     found.sort_by_key(|&inst| f.op(inst) == Op::Intrinsic(Intrinsic::UnmaskBegin));
     for inst in found {

@@ -54,7 +54,7 @@ impl Motion<'_, '_, '_> {
     }
 
     /// The instructions that are in the way, in order.
-    fn strays(&self, sealed: bool) -> SmallVec<[Inst; 16]> {
+    fn strays(&self, sealed: bool) -> SmallVec<Inst, 16> {
         let f = &*self.f;
         let head = f.insts(self.fork.block).take_while(|&inst| sealed && inst != self.site.inst);
         head.filter(|&inst| f.op(inst) != Op::Phi).chain(self.site.tail(f)).collect()
@@ -67,7 +67,7 @@ impl Motion<'_, '_, '_> {
         if self.effects.of(f, inst) == Mobility::Pinned || f.users(inst).any(is_local) {
             return;
         }
-        let uses: SmallVec<[Use; 4]> = f.uses(inst).collect();
+        let uses: SmallVec<Use, 4> = f.uses(inst).collect();
         let below = Position::Before(top_of(f, self.fork.fallen));
         let early = self.tally.is_early();
         if let (Op::Select, &[flag, taken, fallen]) = (f.op(inst), f.operands(inst))
@@ -115,7 +115,7 @@ impl Motion<'_, '_, '_> {
     /// ordinary vector code.
     fn hoist_above(&mut self, strays: &[Inst]) -> bool {
         let (f, site) = (&mut *self.f, self.site);
-        let mut needs = SmallVec::<[(Use, usize); 4]>::new();
+        let mut needs = SmallVec::<(Use, usize), 4>::new();
         for &user in strays {
             for (index, &operand) in f.operands(user).iter().enumerate() {
                 let result = operand.as_inst().and_then(|inst| extraction(f, inst));
@@ -150,7 +150,7 @@ impl Motion<'_, '_, '_> {
         let mut above = std::iter::successors(tree.parent(self.fork.block), |&b| tree.parent(b));
         let Some(home) = above.find(|&block| !is_sealed(f, block)) else { return false };
         let stop = Site::ending(f, home).map_or_else(|| end_of(f, home), |site| site.inst);
-        let after_stop: SmallVec<[Inst; 4]> =
+        let after_stop: SmallVec<Inst, 4> =
             std::iter::successors(Some(stop), |&inst| f.next_inst(inst)).collect();
         let mut inevitable = None;
         for &inst in strays {
@@ -179,7 +179,7 @@ impl Motion<'_, '_, '_> {
     /// The flag has no register: other users than the branch learn it from the way taken.
     fn resolve_flag(&mut self) {
         let (f, branch) = (&*self.f, end_of(self.f, self.fork.block));
-        let uses: SmallVec<[Use; 4]> =
+        let uses: SmallVec<Use, 4> =
             f.uses(f.operand(branch, 0)).filter(|found| found.user != branch).collect();
         if !uses.is_empty() {
             self.fork.rewrite(self.f, &uses, Value::TRUE, Value::FALSE);

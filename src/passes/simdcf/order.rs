@@ -46,7 +46,7 @@ pub fn order_blocks(f: &Function, mut after: Vec<(Block, Block)>) -> Result<Vec<
 
     let mut progress = SecondaryMap::<Block, Progress>::with_capacity(f.block_bound());
     let (mut order, mut blamed) = (Vec::with_capacity(f.block_bound()), Vec::new());
-    let mut path = SmallVec::<[_; 8]>::new();
+    let mut path = SmallVec::<_, 8>::new();
     for root in f.blocks().filter(|&block| run_of(block) == block) {
         if progress[root] == Progress::Unseen {
             progress[root] = Progress::Started;

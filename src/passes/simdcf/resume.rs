@@ -98,10 +98,10 @@ impl Walk<'_> {
     }
 
     /// Gathers the web of resume masks behind a join, and returns its gotos with their results.
-    fn gather(&mut self, join: Site) -> Result<SmallVec<[(Site, Value); 4]>, Fault> {
+    fn gather(&mut self, join: Site) -> Result<SmallVec<(Site, Value), 4>, Fault> {
         let (f, own) = (self.f, Some(join.inst));
-        let (mut gotos, mut web) = (SmallVec::new(), SmallVec::<[Inst; 8]>::new());
-        let mut pending: SmallVec<[Value; 8]> = smallvec::smallvec![f.operand(join.inst, RM)];
+        let (mut gotos, mut web) = (SmallVec::new(), SmallVec::<Inst, 8>::new());
+        let mut pending: SmallVec<Value, 8> = SmallVec::from([f.operand(join.inst, RM)]);
         self.owner[join.inst] = own;
         while let Some(value) = pending.pop() {
             if is_all_off(f, value) {
@@ -146,8 +146,8 @@ impl Walk<'_> {
 
     fn follow(&mut self, join: Site, gotos: &[(Site, Value)]) -> Result<(), Fault> {
         let (f, home) = (self.f, join.block(self.f));
-        let mut entered = SmallVec::<[Block; 16]>::new();
-        let mut leaving: SmallVec<[(Block, Value); 16]> =
+        let mut entered = SmallVec::<Block, 16>::new();
+        let mut leaving: SmallVec<(Block, Value), 16> =
             gotos.iter().map(|&(goto, result)| (goto.block(f), result)).collect();
         while let Some((from, set)) = leaving.pop() {
             require(f.op(end_of(f, from)) != Op::Ret, Fault::ReturnsEarly)?;

@@ -86,7 +86,7 @@ impl Rewriter<'_, '_, '_> {
 
     /// Turns each select on `mask op other` into one on `other` inside one on `mask`.
     fn split_selects(&mut self, logic: Inst, op: BinaryOp, mask: Value, other: Value) {
-        for select in self.f.users(logic).collect::<SmallVec<[Inst; 4]>>() {
+        for select in self.f.users(logic).collect::<SmallVec<Inst, 4>>() {
             if let (Op::Select, &[condition, yes, no]) =
                 (self.f.op(select), self.f.operands(select))
                 && condition == logic.into()

@@ -102,7 +102,7 @@ fn restore_branch(f: &mut Function, site: Site) {
     f.set_op(branch, Op::CondBr);
     f.set_operands(branch, &[flag, target, target]);
     let target = target.as_block().expect("a branch target");
-    for phi in f.phis(target).collect::<SmallVec<[Inst; 8]>>() {
+    for phi in f.phis(target).collect::<SmallVec<Inst, 8>>() {
         let value = f.incoming_from(phi, block).expect("an input for each edge");
         f.add_incoming(phi, value, block);
     }
@@ -165,7 +165,7 @@ fn hoist_join(f: &mut Function, join: Site, tally: &mut Tally) {
     if inputs.any(|inst| f.block_of(inst) == Some(block) && f.op(inst) != Op::Phi) {
         return;
     }
-    let results: SmallVec<[Inst; 2]> = f.users(join.inst).collect();
+    let results: SmallVec<Inst, 2> = f.users(join.inst).collect();
     for inst in std::iter::once(join.inst).chain(results) {
         f.place(inst, Position::Before(top));
     }

@@ -40,7 +40,7 @@ impl Site {
     }
 
     /// Every site of a function, in layout order.
-    pub fn all(f: &Function) -> SmallVec<[Self; 16]> {
+    pub fn all(f: &Function) -> SmallVec<Self, 16> {
         f.all_insts().filter_map(|inst| Self::of(f, inst)).collect()
     }
 

@@ -8,7 +8,7 @@ use crate::ir::{Function, Inst, Intrinsic, Name, Op, Type, TypeKind, Value};
 
 pub fn mask_writes(f: &mut Function, masks: &MaskUses, tally: &mut Tally) {
     let users = masks.values.iter().flat_map(|&mask| f.users(mask));
-    for select in users.filter(|&it| f.op(it) == Op::Select).collect::<SmallVec<[Inst; 16]>>() {
+    for select in users.filter(|&it| f.op(it) == Op::Select).collect::<SmallVec<Inst, 16>>() {
         let ty = f.type_of(select);
         let [mask, new, mut old] = *f.operands(select) else { continue };
         let is_compare = |inst| matches!(f.op(inst), Op::ICmp(_) | Op::FCmp(_));

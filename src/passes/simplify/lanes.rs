@@ -14,7 +14,7 @@ pub fn constant_index(function: &Function, index: Value, vector: Type) -> Option
 /// A vector as inserts at constant indices into a root.
 pub struct Chain {
     /// Latest first.
-    inserts: SmallVec<[(u32, Value); 8]>,
+    inserts: SmallVec<(u32, Value), 8>,
     root: Value,
 }
 

@@ -36,7 +36,7 @@ impl Pass for Simplify {
                 Op::Phi => function.type_of(inst).is_vector(),
                 op => op == Op::ExtractElement,
             };
-            let candidates: SmallVec<[Inst; 32]> = function.all_insts().filter(has_rule).collect();
+            let candidates: SmallVec<Inst, 32> = function.all_insts().filter(has_rule).collect();
             if !candidates.is_empty() {
                 module.edit_function(index, |module, function| {
                     let rules =

@@ -10,11 +10,11 @@ use crate::passes::pinned::Pins;
 
 const BITCAST: Op = Op::Cast(CastOp::BitCast);
 
-type Inputs = SmallVec<[(Value, Block); 4]>;
+type Inputs = SmallVec<(Value, Block), 4>;
 
 /// A phi between bitcasts from one type and bitcasts back to it becomes a phi of that type.
 pub fn retype(module: &Module, function: &mut Function, phi: Inst) -> Option<()> {
-    let users: SmallVec<[Inst; 4]> = function.users(phi).collect();
+    let users: SmallVec<Inst, 4> = function.users(phi).collect();
     let ty = function.type_of(*users.first()?);
     if users.iter().any(|&user| function.op(user) != BITCAST || function.type_of(user) != ty) {
         return None;
@@ -45,13 +45,13 @@ pub fn scalarize(module: &Module, function: &mut Function, phi: Inst) -> Option<
             function.operands(user).get(1).filter(|_| function.op(user) == Op::ExtractElement)?;
         Some((constant_index(function, *index, ty)?, user))
     };
-    let mut reads: SmallVec<[(u32, Inst); 8]> =
+    let mut reads: SmallVec<(u32, Inst), 8> =
         function.users(phi).map(read).collect::<Option<_>>()?;
     reads.sort_unstable();
     let chain = |(value, block)| (Chain::of(function, value), block);
-    let chains: SmallVec<[(Chain, Block); 4]> = function.incoming(phi).map(chain).collect();
+    let chains: SmallVec<(Chain, Block), 4> = function.incoming(phi).map(chain).collect();
     let lanes = || reads.chunk_by(|a, b| a.0 == b.0);
-    let mut inputs = SmallVec::<[Inputs; 4]>::new();
+    let mut inputs = SmallVec::<Inputs, 4>::new();
     for same in lanes() {
         let input = |(chain, block): &(Chain, Block)| {
             Some((chain.lane(function, Pins(module), same[0].0)?, *block))
@@ -59,7 +59,7 @@ pub fn scalarize(module: &Module, function: &mut Function, phi: Inst) -> Option<
         inputs.push(chains.iter().map(input).collect::<Option<_>>()?);
     }
     // All are made first, since the vector phi and its inputs go with the last extract.
-    let scalars: SmallVec<[Inst; 8]> =
+    let scalars: SmallVec<Inst, 8> =
         inputs.iter().map(|inputs| function.before(phi).phi(ty.element(), inputs)).collect();
     for (same, scalar) in lanes().zip(scalars) {
         for &(_, extract) in same {

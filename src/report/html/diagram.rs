@@ -1,6 +1,6 @@
 //! The lane diagram: a value is a strip of cells, and a wire leads into each lane from its source.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use crate::check::{Bearing, Diagram, DrawnLane, DrawnValue};
 use crate::report::finding::told_lanes;
@@ -23,7 +23,7 @@ const CELL_CHARACTERS: usize = 6;
 const HUES: usize = 6;
 
 /// Both sides, and the table of the output's lanes.
-pub(super) fn diagram(diagram: &Diagram) -> Markup {
+pub(super) fn diagram(diagram: &Diagram) -> Html {
     let sides = [("Before", &diagram.before, "▲"), ("After", &diagram.after, "✗")];
     let lanes = || sides.iter().flat_map(|side| &side.1.values).flat_map(|value| &value.lanes);
     let mut inputs: Vec<&str> =
@@ -59,7 +59,7 @@ pub(super) fn diagram(diagram: &Diagram) -> Markup {
     }
 }
 
-fn table(diagram: &Diagram) -> Markup {
+fn table(diagram: &Diagram) -> Html {
     let (rows, more) = told_lanes(diagram);
     html! {
         table.lanes {
@@ -163,7 +163,7 @@ fn side(
     values: &[DrawnValue],
     strips: &[Strip],
     inputs: &[&str],
-) -> Markup {
+) -> Html {
     let (width, height) = (width(strips), strips.last().map_or(0, |it| it.top + CELL_HEIGHT + 24));
     html! {
         svg width=(width) viewBox={ "0 0 " (width) " " (height) } role="img"
@@ -184,7 +184,7 @@ fn side(
     }
 }
 
-fn wires(values: &[DrawnValue], strips: &[Strip], bearing: Bearing) -> Markup {
+fn wires(values: &[DrawnValue], strips: &[Strip], bearing: Bearing) -> Html {
     let wire = |&(value, lane): &(usize, usize), x: usize, y: usize| {
         let (parent, x) = (strips.get(value)?, x + CELL_WIDTH / 2);
         let (from_x, from_y) = (parent.cells.get(lane)? + CELL_WIDTH / 2, parent.top + CELL_HEIGHT);
@@ -202,7 +202,7 @@ fn wires(values: &[DrawnValue], strips: &[Strip], bearing: Bearing) -> Markup {
     }
 }
 
-fn caption(value: &DrawnValue, strip: &Strip) -> Markup {
+fn caption(value: &DrawnValue, strip: &Strip) -> Html {
     let first = value.lanes.first().zip(strip.cells.first());
     let right = first.map_or(0, |(lane, left)| left + PITCH - advance(lane) - MARGIN);
     html! {
@@ -212,7 +212,7 @@ fn caption(value: &DrawnValue, strip: &Strip) -> Markup {
 }
 
 /// A lane, with a mark below it if it is one of the output.
-fn cell(lane: &DrawnLane, mark: Option<&str>, inputs: &[&str]) -> Markup {
+fn cell(lane: &DrawnLane, mark: Option<&str>, inputs: &[&str]) -> Html {
     let input =
         lane.source.as_ref().and_then(|it| inputs.iter().position(|name| **name == it.input));
     let fill = match input {

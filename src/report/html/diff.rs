@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use maud::{Markup, html};
+use maud::{Html, html};
 use similar::{ChangeTag, TextDiff};
 
 use crate::check::Kind;
@@ -37,7 +37,7 @@ fn code(module: &str, is_valid: bool) -> String {
 }
 
 /// The changes that a pass made, or only its input if it made nothing.
-pub(super) fn diff(Finding { before, after, symptom, .. }: &Finding) -> Markup {
+pub(super) fn diff(Finding { before, after, symptom, .. }: &Finding) -> Html {
     let is_valid = symptom.kind != Kind::InvalidIr;
     let [before, after] = [before, after.as_ref().unwrap_or(before)].map(|it| code(it, is_valid));
     let diff = TextDiff::from_lines(&before, &after);

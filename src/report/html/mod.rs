@@ -6,7 +6,7 @@ mod throughput;
 
 use std::cmp::Reverse;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 
 use super::campaign::{Entry, Status};
 use super::{CampaignReport, FindingReport, counted, duration, grouped, percent};
@@ -28,7 +28,7 @@ impl CampaignReport {
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     meta http-equiv="Content-Security-Policy" content=(POLICY);
                     title { (self.headline()) " · lanediff" }
-                    style { (PreEscaped(STYLE)) }
+                    style { (Html::from_already_escaped_const(STYLE)) }
                 }
                 body {
                     (self.header())
@@ -46,7 +46,7 @@ impl CampaignReport {
         page.into_string()
     }
 
-    fn header(&self) -> Markup {
+    fn header(&self) -> Html {
         let totals = &self.totals;
         html! {
             header {
@@ -72,7 +72,7 @@ impl CampaignReport {
         }
     }
 
-    fn index(&self) -> Markup {
+    fn index(&self) -> Html {
         let pass = |entry: &Entry| entry.saved.finding.symptom.pass.clone();
         let has_passes = self.entries.iter().any(|entry| pass(entry) != pass(&self.entries[0]));
         let has_earlier = self.entries.iter().any(|entry| entry.status != Status::New);
@@ -100,7 +100,7 @@ impl CampaignReport {
         }
     }
 
-    fn rules(&self) -> Markup {
+    fn rules(&self) -> Html {
         html! {
             @if !self.rules.is_empty() { h2 { "Rules" } }
             @for (pass, rules) in &self.rules {
@@ -112,7 +112,7 @@ impl CampaignReport {
         }
     }
 
-    fn intrinsics(&self) -> Markup {
+    fn intrinsics(&self) -> Html {
         let intrinsics = self.intrinsic_counts();
         html! {
             h2 { "Intrinsics, by the kernels that call them" }
@@ -120,7 +120,7 @@ impl CampaignReport {
         }
     }
 
-    fn reasons(&self) -> Markup {
+    fn reasons(&self) -> Html {
         let mut reasons = Vec::from_iter(&self.totals.reasons);
         reasons.sort_by_key(|(_, seen)| Reverse(seen.count));
         html! {
@@ -136,7 +136,7 @@ impl CampaignReport {
         }
     }
 
-    fn runs(&self) -> Markup {
+    fn runs(&self) -> Html {
         html! {
             h2 { "Runs" }
             section { table.runs {
@@ -160,7 +160,7 @@ impl CampaignReport {
 }
 
 /// A message, with what it has in backticks as code.
-fn quoting(message: &str) -> Markup {
+fn quoting(message: &str) -> Html {
     html! { @for (index, part) in message.split('`').enumerate() { @if index % 2 == 0 { (part) } @else { code { (part) } } } }
 }
 
@@ -172,11 +172,11 @@ fn operations(kernel: &str) -> String {
     names.filter(|name| name != "ret").take(16).collect::<Vec<_>>().join(", ")
 }
 
-fn badge(status: Status) -> Markup {
+fn badge(status: Status) -> Html {
     html! { span.badge.(status) { (status) } }
 }
 
-fn finding(entry @ Entry { saved, status, count }: &Entry) -> Markup {
+fn finding(entry @ Entry { saved, status, count }: &Entry) -> Html {
     let (finding, report) = (&saved.finding, FindingReport(&saved.finding));
     html! {
         details.finding #(saved.name()) open[*status == Status::New] {
@@ -207,7 +207,7 @@ fn finding(entry @ Entry { saved, status, count }: &Entry) -> Markup {
 }
 
 /// Counters as bars, the greatest first, and then the names of those that stayed at zero.
-fn reached<'a>(verb: &str, counts: impl Iterator<Item = (&'a str, u64)>) -> Markup {
+fn reached<'a>(verb: &str, counts: impl Iterator<Item = (&'a str, u64)>) -> Html {
     let (mut some, never): (Vec<_>, Vec<_>) = counts.partition(|(_, count)| *count > 0);
     some.sort_by_key(|(_, count)| Reverse(*count));
     let scale = |count: u64| (count as f64).ln_1p();

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use crate::campaign::Summary;
 use crate::report::{duration, grouped};
@@ -22,7 +22,7 @@ fn round_up(rate: f64) -> f64 {
 }
 
 /// The sum over these runs, each counted from its own start.
-pub(super) fn throughput(runs: &[&Summary]) -> Markup {
+pub(super) fn throughput(runs: &[&Summary]) -> Html {
     let longest = runs.iter().map(|run| run.elapsed).max().unwrap_or_default();
     let span = longest.max(Duration::from_millis(1)).as_secs_f64() / SPANS as f64;
     let cases = |step: usize| runs.iter().map(|run| run.cases_at(step as f64 * span)).sum::<f64>();

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use rand::rngs::SmallRng;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 
 use super::{execute, source};
 use crate::llvm_tools;

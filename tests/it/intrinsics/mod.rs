@@ -16,7 +16,7 @@ use lanediff_simulator::lower::intrinsics_manual;
 use lanediff_simulator::text::read;
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 
 /// Spells out each `[i32 1 2]` as `<2 x i32> <i32 1, i32 2>`.
 fn with_vectors(line: &str) -> String {

@@ -11,7 +11,7 @@ use lanediff_simulator::ir::{Module, Type};
 use lanediff_simulator::lower::{self, Primitive, Reading, Rules, Setting, Symbols};
 use lanediff_simulator::text;
 use rand::rngs::SmallRng;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 
 /// A kernel with `@drive`, which calls it on one input and leaves all its results in globals.
 pub struct Case {

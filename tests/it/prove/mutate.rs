@@ -4,7 +4,7 @@ use lanediff::ir::{
     BinaryOp, CastOp, Flags, FloatPredicate, Function, Inst, IntPredicate, Lane, Module, Op, Value,
     verify,
 };
-use rand::Rng;
+use rand::RngExt;
 use rand::rngs::SmallRng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 

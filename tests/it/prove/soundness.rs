@@ -18,7 +18,7 @@ use lanediff_simulator::lower::{
 };
 use lanediff_simulator::symbolic::{Conclusion, Prover, Task};
 use rand::rngs::SmallRng;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
 use super::mutate::mutant;

@@ -4,7 +4,7 @@ use lanediff::text::Cause;
 use lanediff_simulator::text::{self, Dialect};
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 
 use super::{OPAQUE, TYPED, read};
 

@@ -4,7 +4,7 @@ use lanediff::generate::{GenerateOptions, Profile, generate_seeded};
 use lanediff_simulator::ir::{ConstantKind, Function, Intrinsic, Module, Position, Type, Value};
 use lanediff_simulator::text::{Dialect, FunctionText};
 use rand::rngs::SmallRng;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 
 use super::{OPAQUE, TYPED, read};
 use crate::llvm_tools::{self, assert_assembles};

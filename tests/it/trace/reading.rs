@@ -4,7 +4,7 @@ use lanediff::check::trace::Follower;
 use lanediff::check::trace::log::Dumps;
 use lanediff::check::{CheckOptions, Checker};
 use rand::rngs::SmallRng;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 
 use super::llvm::{PROGRAM, log, spoiled};
 use super::{Desk, trace};

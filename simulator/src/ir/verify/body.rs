@@ -1,7 +1,7 @@
 //! A function's control flow, its uses of values, and its calls.
 
 use cranelift_entity::EntityRef;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::operation::Operation;
 use super::{Checked, Fault, check_points_to, check_type, constant, fault, is_data};
@@ -28,7 +28,7 @@ struct Body<'a> {
     /// Not needed where there is one block.
     dominators: Option<DominatorTree>,
     /// A bit for each instruction that has been checked.
-    seen: SmallVec<[u64; 16]>,
+    seen: SmallVec<u64, 16>,
 }
 
 /// Checks a definition. A fault comes with the instruction to blame, if there is one.
@@ -38,9 +38,9 @@ pub(super) fn check(module: &Module, function: &Function) -> Result<(), (Option<
         module,
         function,
         dominators: branches.then(|| DominatorTree::new(function)),
-        seen: smallvec![0; function.inst_bound().div_ceil(64)],
+        seen: std::iter::repeat_n(0, function.inst_bound().div_ceil(64)).collect(),
     };
-    let mut types = SmallVec::<[Type; 16]>::new();
+    let mut types = SmallVec::<Type, 16>::new();
     for block in function.blocks() {
         if function.terminator(block).is_none() {
             let message = format!("{} does not end in a terminator", body.show(block.into()));
@@ -71,7 +71,7 @@ impl Body<'_> {
     }
 
     #[inline]
-    fn check_inst(&self, inst: Inst, block: Block, types: &mut SmallVec<[Type; 16]>) -> Checked {
+    fn check_inst(&self, inst: Inst, block: Block, types: &mut SmallVec<Type, 16>) -> Checked {
         let function = self.function;
         let (op, operands) = (function.op(inst), function.operands(inst));
         types.clear();
@@ -137,14 +137,14 @@ impl Body<'_> {
         }
     }
 
-    fn sorted_sources(&self, block: Block) -> SmallVec<[Block; 8]> {
-        let mut sources: SmallVec<_> = self.function.predecessors(block).collect();
+    fn sorted_sources(&self, block: Block) -> SmallVec<Block, 8> {
+        let mut sources: SmallVec<_, _> = self.function.predecessors(block).collect();
         sources.sort_unstable();
         sources
     }
 
     fn check_phi(&self, phi: Inst, sources: &[Block]) -> Checked {
-        let mut inputs: SmallVec<[(Value, Block); 8]> = self.function.incoming(phi).collect();
+        let mut inputs: SmallVec<(Value, Block), 8> = self.function.incoming(phi).collect();
         inputs.sort_unstable_by_key(|&(_, from)| from);
         let blocks = inputs.iter().map(|&(_, from)| from);
         if let Some(at) = (0..inputs.len().max(sources.len()))

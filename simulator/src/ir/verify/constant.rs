@@ -45,7 +45,7 @@ pub(super) fn check(module: &Module, constants: &Constants, value: Value) -> Che
 }
 
 fn check_compound(module: &Module, pool: &Constants, ty: Type, kind: &ConstantKind) -> Checked {
-    let types_of = |values: &[Value]| -> Checked<SmallVec<[Type; 8]>> {
+    let types_of = |values: &[Value]| -> Checked<SmallVec<Type, 8>> {
         values.iter().map(|&value| check(module, pool, value)).collect()
     };
     match kind {

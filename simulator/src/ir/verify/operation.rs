@@ -270,7 +270,7 @@ impl Operation<'_> {
 
     fn switch(&self, ty: Type) -> Checked {
         ensure!(is_scalar_int(ty), "`switch` does not take `{ty}`");
-        let mut seen = SmallVec::<[(bool, i64); 16]>::new();
+        let mut seen = SmallVec::<(bool, i64), 16>::new();
         for (case, types) in self.operands.chunks(2).zip(self.types.chunks(2)).skip(1) {
             ensure!(types == [ty, Type::LABEL], "each case must be a `{ty}` and a label");
             seen.push(match (self.constants.as_int(case[0]), case[0]) {

@@ -27,7 +27,7 @@ pub(super) struct Layout {
     /// The bytes from one lane to the next in the register. What a datum does not fill is padding.
     pub pitch: u32,
     /// In rising order.
-    pub channels: SmallVec<[Channel; 4]>,
+    pub channels: SmallVec<Channel, 4>,
     /// What each lane's address must be a multiple of.
     pub align: u32,
     /// Whether some hardware clears the padding, so that an execution may count on that.
@@ -126,7 +126,7 @@ impl<'a> Lowerer<'a, '_> {
         let (lanes, channels) = (addresses.lanes, layout.channels.len() as u32);
         let is_block = lanes == 1 && enabled.is_none() && layout.span() == channels * layout.datum;
         let cannot_wrap = |this: &Self| {
-            let end = |known: SmallVec<[u64; 32]>| known[0] + u64::from(layout.span());
+            let end = |known: SmallVec<u64, 32>| known[0] + u64::from(layout.span());
             space == Space::Flat || this.known(addresses).is_some_and(|it| end(it) <= 1 << 32)
         };
         if is_block && cannot_wrap(self) {
@@ -203,7 +203,7 @@ impl<'a> Lowerer<'a, '_> {
     /// none, or if this reading takes lanes in rising order.
     pub(super) fn collisions(&mut self, targets: Targets, span: u32) -> Option<Reg> {
         let (lanes, span) = (targets.addresses.lanes, u64::from(span));
-        let apart = |mut known: SmallVec<[u64; 32]>| {
+        let apart = |mut known: SmallVec<u64, 32>| {
             known.sort_unstable();
             known.windows(2).all(|pair| pair[1] - pair[0] >= span)
         };

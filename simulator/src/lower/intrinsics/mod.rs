@@ -102,7 +102,7 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     /// The first `count` arguments, which must have one type.
-    fn alike(&mut self, arguments: &[Value], count: usize) -> Lowered<'a, SmallVec<[Reg; 4]>> {
+    fn alike(&mut self, arguments: &[Value], count: usize) -> Lowered<'a, SmallVec<Reg, 4>> {
         let arguments = arguments.get(..count).ok_or(MISTYPED)?;
         if arguments.iter().any(|&value| self.type_of(value) != self.type_of(arguments[0])) {
             return Err(MISTYPED);
@@ -132,7 +132,7 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     /// The first `count` arguments, which must be halves, floats or doubles of one type.
-    fn floats(&mut self, arguments: &[Value], count: usize) -> Lowered<'a, SmallVec<[Reg; 4]>> {
+    fn floats(&mut self, arguments: &[Value], count: usize) -> Lowered<'a, SmallVec<Reg, 4>> {
         let args = self.alike(arguments, count)?;
         let element = self.type_of(arguments[0]).element();
         covered([Type::HALF, Type::FLOAT, Type::DOUBLE].contains(&element)).map(|()| args)

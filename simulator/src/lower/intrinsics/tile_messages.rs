@@ -122,7 +122,7 @@ impl<'a> Lowerer<'a, '_> {
                 place: y * row_bytes + x,
             })
         };
-        let channels: SmallVec<_> = (0..height).flat_map(row).collect();
+        let channels: SmallVec<_, _> = (0..height).flat_map(row).collect();
         let layout = Layout { datum, pitch: datum, channels, align: 1, clears_padding: false };
 
         let space = self.surface(call.argument(1)?)?;

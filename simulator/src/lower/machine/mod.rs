@@ -22,7 +22,7 @@ pub(super) struct Machine<'a> {
     /// The rules that have something to govern in the function being lowered.
     in_force: MachineRules,
     /// The immediates of the instruction being lowered, as the hardware decodes them.
-    decoded: SmallVec<[(Value, Reg); 2]>,
+    decoded: SmallVec<(Value, Reg), 2>,
     masks: Option<Box<Masks<'a>>>,
 }
 

@@ -15,7 +15,7 @@ const DEPTH: u32 = 7;
 struct Splitter<'t> {
     terms: &'t mut Terms,
     /// Each selector that has been fixed, and the constant that it is.
-    chosen: SmallVec<[(Term, Term); 8]>,
+    chosen: SmallVec<(Term, Term), 8>,
     steps: u32,
 }
 
@@ -83,7 +83,7 @@ impl Splitter<'_> {
         if depth == 0 || !self.is_transparent(term) {
             return term;
         }
-        let mut args = Args::from_slice(self.terms.args(term));
+        let mut args = Args::from(self.terms.args(term));
         let deeper = if args.len() > 2 { depth.min(3) - 1 } else { depth - 1 };
         for arg in &mut args {
             *arg = self.simplified(*arg, deeper);

@@ -39,7 +39,7 @@ pub(super) enum Answer {
 }
 
 /// An operation on values.
-type Application = (Op, u32, SmallVec<[(u64, u32); 3]>);
+type Application = (Op, u32, SmallVec<(u64, u32), 3>);
 
 pub(super) struct Query<'q> {
     terms: &'q mut Terms,
@@ -134,7 +134,7 @@ impl<'q> Query<'q> {
 
     fn wired_word(&mut self, term: Term) -> Attempt<Word> {
         let known = self.circuit.len();
-        let args: SmallVec<[&[Bit]; 4]> =
+        let args: SmallVec<&[Bit], 4> =
             self.terms.args(term).iter().map(|it| &self.words[it][..]).collect();
         let word =
             self.circuit.operation(self.terms.op(term), self.terms.width(term) as usize, &args);
@@ -178,7 +178,7 @@ impl<'q> Query<'q> {
         self.loose.sort_unstable();
         for term in self.loose.clone() {
             self.budget.spend(self.terms, 16)?;
-            let (op, mut args) = (self.terms.op(term), Args::from_slice(self.terms.args(term)));
+            let (op, mut args) = (self.terms.op(term), Args::from(self.terms.args(term)));
             for &arg in &args {
                 evaluate(self.terms, model, results, arg);
             }
@@ -202,7 +202,7 @@ impl<'q> Query<'q> {
                 let is_small = self.terms.width(self.terms.args(term)[0]) <= 8
                     || self.constant_operand(term).is_some();
                 if (self.cut.is_none() || is_small) && self.tied.insert((term, term)) {
-                    self.build(&Args::from_slice(self.terms.args(term)))?;
+                    self.build(&Args::from(self.terms.args(term)))?;
                     let real = self.wired_word(term)?;
                     let is_real = self.circuit.equal(&real, &self.words[&term]);
                     self.circuit.assert(is_real);

@@ -35,7 +35,7 @@ impl Samples {
 
     pub fn row(&mut self, terms: &Terms, term: Term) -> &Row {
         self.index.resize(terms.len(), NO_ROW);
-        let mut pending = smallvec::SmallVec::<[Term; 16]>::from_slice(&[term]);
+        let mut pending = smallvec::SmallVec::<Term, 16>::from(&[term]);
         while let Some(&next) = pending.last() {
             let (lacks_row, depth) = (|it: &Term| self.index[it.index()] == NO_ROW, pending.len());
             if lacks_row(&next) {
@@ -56,7 +56,7 @@ impl Samples {
     }
 
     fn compute(&self, terms: &Terms, term: Term) -> Row {
-        let args: smallvec::SmallVec<[&Row; 12]> =
+        let args: smallvec::SmallVec<&Row, 12> =
             terms.args(term).iter().map(|&it| self.known(it)).collect();
         let Op::Unknown(unknown) = terms.op(term) else { return terms.apply_to_rows(term, &args) };
         let (width, name) = (terms.width(term), FixedState::default().hash_one(unknown));

@@ -28,7 +28,7 @@ struct Progress {
     /// What each term has become.
     swept: HashMap<Term, Term>,
     /// The terms that remain, by their samples.
-    classes: HashMap<u64, SmallVec<[Term; 4]>>,
+    classes: HashMap<u64, SmallVec<Term, 4>>,
 }
 
 #[derive(Default)]
@@ -92,7 +92,7 @@ impl Sweeper {
 fn representative(
     terms: &mut Terms,
     (samples, shapes, budget): &mut Tools<'_>,
-    classes: &mut HashMap<u64, SmallVec<[Term; 4]>>,
+    classes: &mut HashMap<u64, SmallVec<Term, 4>>,
     term: Term,
     means: Means,
 ) -> Attempt<Term> {

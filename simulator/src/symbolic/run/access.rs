@@ -91,7 +91,7 @@ impl Executor<'_, '_> {
             align: 1,
             is_store,
         };
-        let mut bytes = Lanes::from_elem(source, len as usize);
+        let mut bytes: Lanes = std::iter::repeat_n(source, len as usize).collect();
         if !fills {
             let from = self.steer(guard, source, BAD_ADDRESS)?;
             for (index, slot) in (0..).zip(&mut bytes) {

@@ -20,7 +20,7 @@ impl Executor<'_, '_> {
         dst: Reg,
         args: [Reg; 3],
     ) -> Attempt<()> {
-        let spans: Attempt<smallvec::SmallVec<[_; 3]>> =
+        let spans: Attempt<smallvec::SmallVec<_, 3>> =
             args[..op.arity()].iter().map(|&reg| self.get(reg)).collect();
         let (spans, mut results, mut previous) = (spans?, Vec::new(), None);
         if dst.bits > 64 {

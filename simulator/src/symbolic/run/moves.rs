@@ -40,7 +40,7 @@ impl Starts {
         let is_valid = terms.less(crate::lower::LaneOp::Ult, index, beyond);
         let selector = terms.select(is_valid, index, beyond);
         let starts = range.map(Some).chain([None]).take(terms.facts(selector).max as usize + 1);
-        Self { selectors: Args::from_slice(&[selector]), starts: starts.collect() }
+        Self { selectors: Args::from(&[selector]), starts: starts.collect() }
     }
 
     /// The lane of each case, as one lane.
@@ -156,7 +156,7 @@ impl<'a> Executor<'_, 'a> {
                     }
                     let arms = written
                         .entry(at)
-                        .or_insert_with(|| Lanes::from_elem(lanes[at], starts.len()));
+                        .or_insert_with(|| std::iter::repeat_n(lanes[at], starts.len()).collect());
                     put(self, first + index, &mut arms[case]);
                 }
             }

@@ -7,7 +7,7 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 use foldhash::fast::FixedState;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{Args, Op, Term, Terms};
 use crate::exec::lane::ones;
@@ -41,7 +41,7 @@ pub(super) struct Form {
 struct Draft {
     kind: Kind,
     width: u32,
-    atoms: SmallVec<[(Term, u64); 8]>,
+    atoms: SmallVec<(Term, u64), 8>,
     constant: u64,
 }
 
@@ -85,7 +85,7 @@ impl Draft {
     /// A sum, multiplied.
     fn scaled(mut self, factor: u64) -> Self {
         let all = ones(self.width);
-        self.atoms.retain(|(_, count)| {
+        self.atoms.retain_mut(|(_, count)| {
             *count = count.wrapping_mul(factor) & all;
             *count != 0
         });
@@ -113,7 +113,7 @@ impl Terms {
         match (self.op(term), &self.node(term).form) {
             (Op::Constant(constant), _) if kind != Kind::Product => Draft { constant, ..identity },
             (_, Some(form)) if form.kind == kind => Draft {
-                atoms: SmallVec::from_slice(self.atoms(form)),
+                atoms: SmallVec::from(self.atoms(form)),
                 constant: form.constant,
                 ..identity
             },
@@ -122,7 +122,7 @@ impl Terms {
                     let minus_one = Draft { constant: ones(identity.width), ..identity };
                     self.draft(kind, inner).scaled(u64::MAX).combined(&minus_one)
                 }
-                None => Draft { atoms: smallvec![(term, 1)], ..identity },
+                None => Draft { atoms: SmallVec::from([(term, 1)]), ..identity },
             },
         }
     }
@@ -261,7 +261,7 @@ impl Terms {
     }
 
     /// The atoms of a sum, with their coefficients.
-    pub fn summands(&self, term: Term) -> SmallVec<[(Term, u64); 8]> {
+    pub fn summands(&self, term: Term) -> SmallVec<(Term, u64), 8> {
         self.draft(Kind::Sum, term).atoms
     }
 
@@ -376,7 +376,7 @@ impl Terms {
     /// The conditions that a condition is the `and` of.
     pub fn conjuncts(&self, condition: Term) -> Args {
         if condition == Term::FALSE {
-            return smallvec![condition];
+            return SmallVec::from([condition]);
         }
         self.draft(Kind::And, condition).atoms.iter().map(|entry| entry.0).collect()
     }

@@ -20,7 +20,7 @@ impl Terms {
             }
             Op::Concat => {
                 let (mut kept, mut start) = (Args::new(), 0);
-                for part in Args::from_slice(self.args(term)) {
+                for part in Args::from(self.args(term)) {
                     let end = start + self.width(part);
                     let (from, to) = (start.max(low), end.min(low + width));
                     if from < to {
@@ -40,7 +40,7 @@ impl Terms {
         for &part in parts {
             width += self.width(part);
             if self.op(part) == Op::Concat {
-                for inner in Args::from_slice(self.args(part)) {
+                for inner in Args::from(self.args(part)) {
                     self.append(&mut flat, inner);
                 }
             } else {

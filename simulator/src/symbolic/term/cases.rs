@@ -35,7 +35,7 @@ impl Terms {
                 // A case that cannot arise must not look like one that goes wrong.
                 (selector, if facts.admits(value) { value } else { facts.ones })
             });
-            self.value_in_case(term, &chosen.collect::<SmallVec<[_; 4]>>())
+            self.value_in_case(term, &chosen.collect::<SmallVec<_, 4>>())
         });
         Some(Cases { values: values.collect(), selectors })
     }

@@ -24,7 +24,7 @@ impl Terms {
     }
 
     fn eq_by_parts(&mut self, a: Term, b: Term) -> Option<Term> {
-        let parts = Args::from_slice(self.args(a));
+        let parts = Args::from(self.args(a));
         let widths = |term| self.args(term).iter().map(|&part| self.width(part));
         match (self.op(a), self.op(b)) {
             (Op::Concat, other) => {
@@ -124,7 +124,7 @@ impl Terms {
             return self.pick(opposite, &[arms[1], arms[0]]);
         }
         let (width, max) = (self.width(arms[0]), self.facts(selector).max);
-        let mut args = Args::from_slice(&[selector]);
+        let mut args = Args::from(&[selector]);
         for (index, &arm) in (0..=max).zip(arms) {
             let is_one_case = index + 1 < arms.len() as u64 || index == max;
             let is_nested = self.op(arm) == Op::Pick && self.args(arm)[0] == selector;
@@ -155,7 +155,7 @@ impl Terms {
     pub fn as_pick(&self, term: Term) -> Option<(Term, Args)> {
         let (&selector, arms) =
             self.args(term).split_first().filter(|_| self.op(term) == Op::Pick)?;
-        Some((selector, Args::from_slice(arms)))
+        Some((selector, Args::from(arms)))
     }
 
     /// Whether a selector names one of `count` arms.

@@ -132,7 +132,7 @@ struct Node {
     complement: Option<Term>,
 }
 
-pub(super) type Args = SmallVec<[Term; 8]>;
+pub(super) type Args = SmallVec<Term, 8>;
 
 /// All the terms of one proof.
 pub(super) struct Terms {
@@ -239,7 +239,7 @@ impl Terms {
 
     /// An operation without rules of its own. It is folded if its operands leave one answer.
     pub fn opaque(&mut self, op: Op, width: u32, args: &[Term]) -> Term {
-        let constants: Option<SmallVec<[u64; 3]>> =
+        let constants: Option<SmallVec<u64, 3>> =
             args.iter().map(|&arg| self.as_constant(arg)).collect();
         if let Some(values) = constants {
             let (bits, is_certain) = self.compute(op, width, args, |index| values[index]);
@@ -397,7 +397,7 @@ impl Terms {
 
     /// As [`Self::opaque`], with the first two operands in order if they commute.
     pub fn commuted(&mut self, op: Op, width: u32, args: &[Term]) -> Term {
-        let mut args = Args::from_slice(args);
+        let mut args = Args::from(args);
         if commutes(op) {
             args[..2].sort_unstable();
         }
@@ -454,7 +454,7 @@ impl Valuation {
         mut unknown: impl FnMut(&HashMap<Term, u64>, Term, Unknown, &[u64]) -> u64,
     ) -> u64 {
         for term in terms.cone(&[root], |term| self.0.contains_key(&term)) {
-            let values: SmallVec<[u64; 8]> = terms.args(term).iter().map(|it| self.0[it]).collect();
+            let values: SmallVec<u64, 8> = terms.args(term).iter().map(|it| self.0[it]).collect();
             let value = match terms.op(term) {
                 Op::Unknown(which) => {
                     unknown(&self.0, term, which, &values) & ones(terms.width(term))

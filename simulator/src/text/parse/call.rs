@@ -87,7 +87,7 @@ impl Parser<'_> {
             && !self.module.functions.contains_key(name)
             && !self.awaited_intrinsics.contains_key(name)
         {
-            let params: SmallVec<[Type; 8]> =
+            let params: SmallVec<Type, 8> =
                 draft.operands.iter().map(|&operand| self.function.type_of(operand)).collect();
             let fixed = TypeKind::Function { result: draft.ty, params: &params, variadic: false };
             let signature = draft.annotations.signature.unwrap_or_else(|| Type::new(fixed));

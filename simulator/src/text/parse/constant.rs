@@ -26,7 +26,7 @@ fn lane(text: &str, ty: TypeKind<'_>) -> Option<Lane> {
 
 /// The lanes of a vector constant that is spaced as LLVM prints it, and the length of its text
 /// from just after the `<`. Such constants are much of a module, so they bypass the lexer.
-fn printed_lanes(text: &str, element: Type) -> Option<(SmallVec<[Lane; 32]>, usize)> {
+fn printed_lanes(text: &str, element: Type) -> Option<(SmallVec<Lane, 32>, usize)> {
     let bytes = text.as_bytes();
     let prefix = &bytes[..=bytes.iter().take(8).position(|&byte| byte == b' ')?];
     super::types::primitive(&text[..prefix.len() - 1]).filter(|&ty| ty == element)?;

@@ -160,14 +160,14 @@ impl Parser<'_> {
 
     fn struct_type(&mut self, packed: bool) -> Result<Type> {
         self.advance();
-        let mut fields = SmallVec::<[Type; 8]>::new();
+        let mut fields = SmallVec::<Type, 8>::new();
         self.list("}", |parser| parser.member_type().map(|field| fields.push(field)))?;
         Ok(Type::new(TypeKind::Struct { name: None, fields: &fields, packed }))
     }
 
     fn function_type(&mut self, result: Type) -> Result<Type> {
         self.advance();
-        let (mut params, mut variadic) = (SmallVec::<[Type; 8]>::new(), false);
+        let (mut params, mut variadic) = (SmallVec::<Type, 8>::new(), false);
         self.list(")", |parser| {
             variadic = parser.eat_ellipsis()?;
             if !variadic {

@@ -10,7 +10,7 @@ use crate::ir::{Function, Inst, Intrinsic, Module, Name, NameMap, Op, Overload, 
 use crate::text::name;
 
 /// An intrinsic, its result type, then its argument types.
-type Signature = (Intrinsic, SmallVec<[Type; 9]>);
+type Signature = (Intrinsic, SmallVec<Type, 9>);
 
 fn signature_of(function: &Function, call: Inst, intrinsic: Intrinsic) -> Signature {
     let values = std::iter::once(call.into()).chain(function.operands(call).iter().copied());

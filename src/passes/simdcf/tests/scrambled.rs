@@ -3,7 +3,7 @@
 
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 
 use crate::check::CheckOptions;
 use crate::generate::{GenerateOptions, Profile, generate_seeded};
