@@ -197,7 +197,7 @@ impl Input {
                 .map(|(param, lanes)| Lanes::of(param.ty, lanes))
                 .collect(),
             buffers: buffers.collect(),
-            surfaces: surfaces.first().map(|it| surface_contents(world, it)).unwrap_or_default(),
+            surfaces: surfaces.first().map_or_default(|it| surface_contents(world, it)),
             thread,
             external: if sets_globals { BTreeMap::new() } else { globals.clone() },
             globals: sets_globals.then_some(globals),

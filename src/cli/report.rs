@@ -36,7 +36,7 @@ impl Report {
         }
         ensure!(!runs.is_empty(), "there is no run in {}", empty.join(", "));
         // That of a shard which was killed at once, for one.
-        for it in empty.iter() {
+        for it in &empty {
             io::note(format_args!("note: there is no run in {it}"));
         }
 

@@ -82,7 +82,7 @@ impl Trace {
         });
         // The verdict is printed even if its folder could not be written.
         let folder = written.as_ref().and_then(|written| written.as_ref().ok());
-        let line = folder.map(|it| format!("written to {}\n", it.display())).unwrap_or_default();
+        let line = folder.map_or_default(|it| format!("written to {}\n", it.display()));
         session.print(format_args!("{report}{line}"), || {
             let mut object = report.json();
             object["dir"] = json!(folder.map(|folder| folder.display().to_string()));

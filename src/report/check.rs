@@ -141,7 +141,7 @@ impl fmt::Display for CheckReport {
                 }
                 Verdict::Inconclusive(reason) => writeln!(f, "inconclusive: {reason}")?,
                 Verdict::Differs(difference) => {
-                    let after = pass.as_ref().map(|it| format!(" after {it}")).unwrap_or_default();
+                    let after = pass.as_ref().map_or_default(|it| format!(" after {it}"));
                     writeln!(f, "differs{after}: {}", difference.kind)?;
                     difference.to_string().lines().try_for_each(|line| writeln!(f, "  {line}"))?;
                 }

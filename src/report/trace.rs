@@ -103,7 +103,7 @@ impl TraceReport<'_> {
         for (number, step) in rows {
             let said = worst(step).map(|function| {
                 let name = Some(&function.name).filter(|name| !name.is_empty());
-                let name = name.map(|name| format!("@{name}: ")).unwrap_or_default();
+                let name = name.map_or_default(|name| format!("@{name}: "));
                 match (&function.verdict, step.functions.len()) {
                     (Verdict::Differs(difference), _) => {
                         format!("{name}differs: {}", difference.kind)

@@ -120,13 +120,16 @@ impl<'a> Lowerer<'a, '_> {
             let holds = match (kind.as_str(), &self.numbers(node)[..]) {
                 ("nonnull", _) => Some(self.test_number(LaneOp::Ne, value, 0)),
                 ("align", &[bytes]) => Align::new(bytes).map(|align| self.is_aligned(value, align)),
-                ("range", bounds) => bounds.chunks_exact(2).fold(None, |earlier, range| {
-                    let within = self.is_in_range(value, range[0], range[1]);
-                    Some(
-                        earlier
-                            .map_or(within, |earlier| self.apply(LaneOp::Or, &[earlier, within])),
-                    )
-                }),
+                ("range", bounds) => {
+                    bounds.as_chunks::<2>().0.iter().fold(None, |earlier, range| {
+                        let within = self.is_in_range(value, range[0], range[1]);
+                        Some(
+                            earlier.map_or(within, |earlier| {
+                                self.apply(LaneOp::Or, &[earlier, within])
+                            }),
+                        )
+                    })
+                }
                 _ => None,
             };
             if let Some(holds) = holds {

@@ -21,7 +21,7 @@ impl Reg {
     /// The bytes that one lane takes.
     #[inline]
     pub fn lane_bytes(self) -> usize {
-        1 << (u32::BITS - (self.bits.saturating_sub(1) >> 3).leading_zeros())
+        1 << (self.bits.saturating_sub(1) >> 3).bit_width()
     }
 
     /// The bytes that all lanes take.

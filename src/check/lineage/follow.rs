@@ -143,7 +143,7 @@ impl<'a> History<'a> {
             Primitive::Lanewise { op, dst, args, .. } => self.lanewise(op, dst, args, registers),
             Primitive::Copy { dst, src } => self.pass(&[src], &[dst], registers),
             Primitive::Read { dst, src, map } => self.fill(dst, registers, |this, lane| {
-                element(map, src, lane, registers).map(|it| this.copy(src, it)).unwrap_or_default()
+                element(map, src, lane, registers).map_or_default(|it| this.copy(src, it))
             }),
             Primitive::Shuffle { dst, sources, map } => self.fill(dst, registers, |this, lane| {
                 let (at, count) = (map[lane] as usize, sources[0].lanes as usize);

@@ -37,7 +37,7 @@ fn expect_on(target: &str, pass: &str, body: &str, reason: &str) {
     let module = module(body);
     let contract = Contract::default().after(pass);
     let breach = contract.breach(&module, &module, Target::named(target).unwrap());
-    let found = breach.map(|breach| breach.to_string()).unwrap_or_default();
+    let found = breach.map_or_default(|breach| breach.to_string());
     assert!(found.contains(reason) && found.is_empty() == reason.is_empty(), "{found}\n{body}");
 }
 

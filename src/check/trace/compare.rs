@@ -78,7 +78,7 @@ impl<'c> Comparer<'c> {
             steps.len() - 1
         });
         steps[step].place = self.place.clone();
-        for function in scope.iter() {
+        for function in scope {
             self.run.unseen.add(step, function.as_ref());
         }
         step

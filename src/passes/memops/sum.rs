@@ -367,7 +367,7 @@ impl<'a> Splitter<'a> {
             return None;
         }
         if ty.address_space() != Some(0) {
-            self.sum.base = Some(atom.value).filter(|_| !ty.is_vector());
+            self.sum.base = (!ty.is_vector()).then_some(atom.value);
             return self.sum.base.map(|_| Bounds::ZERO);
         }
         // A root says more of its memory than a pointer into it does.
@@ -437,7 +437,7 @@ fn inserted_member(function: &Function, operands: &[Value]) -> Option<Value> {
         let insert = function.defined_by(aggregate, Op::InsertValue)?;
         let &[inner, member, ref written @ ..] = function.operands(insert) else { return None };
         if written.iter().zip(path).all(|(a, b)| a == b) {
-            return Some(member).filter(|_| written == path);
+            return (written == path).then_some(member);
         }
         aggregate = inner;
     }

@@ -77,7 +77,7 @@ impl CampaignReport {
         });
         for key in ["subject", "profile", "target", "seed", "shard"] {
             let shared = runs.first().filter(|first| runs.iter().all(|run| run[key] == first[key]));
-            report[key] = shared.map(|first| first[key].clone()).unwrap_or_default();
+            report[key] = shared.map_or_default(|first| first[key].clone());
         }
         report
     }

@@ -138,7 +138,9 @@ fn import(node: &mut Metadata, pool: &mut Constants, from: &Constants) {
     match node {
         Metadata::Value(value) => *value = pool.import(from, *value),
         Metadata::Tuple { operands, .. } => {
-            operands.iter_mut().for_each(|it| import(it, pool, from));
+            for it in operands.iter_mut() {
+                import(it, pool, from);
+            }
         }
         _ => {}
     }

@@ -72,7 +72,7 @@ impl Pipeline for Ocloc {
             Err(Stop::Unavailable(error)) => return Err(error),
             Err(stop) => Some(stop.to_string()),
         };
-        let (name, why) = (target.name, failure.map(|it| format!(": {it}")).unwrap_or_default());
+        let (name, why) = (target.name, failure.map_or_default(|it| format!(": {it}")));
         Err(SubjectError(format!("this ocloc cannot compile an empty kernel for {name}{why}")))
     }
 

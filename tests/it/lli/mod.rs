@@ -74,7 +74,7 @@ impl Tally {
                     let sizes = case.outputs().map(|(_, ty)| lane_bytes(ty) * ty.lanes() as usize);
                     self.compare(case, bytes.split_off(..sizes.sum()).unwrap());
                 }
-                assert!(bytes.is_empty());
+                assert_eq!(bytes.len(), 0);
             }
             [case] => self.skip(case, "lli crashes".into()),
             _ => cases.chunks(cases.len().div_ceil(4)).for_each(|part| self.run(part)),
