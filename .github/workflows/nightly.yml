@@ -76,6 +76,7 @@ jobs:
         tests: [pass]
         include:
           - { target: parse, tests: parser }
+          - { target: trace, tests: parser }
     env:
       TARGET: ${{ matrix.target }}
     steps:
