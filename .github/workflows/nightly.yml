@@ -25,15 +25,15 @@ jobs:
   prepare:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup update stable && cargo install --locked --path . --root kit
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v6
         with:
           path: report
           key: findings-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: findings-
       - run: mkdir -p report && tar -czf kit.tar.gz -C kit bin -C .. report
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: kit
           path: kit.tar.gz
@@ -51,7 +51,7 @@ jobs:
       TARGET: ${{ matrix.target }}
       SHARD: ${{ matrix.shard }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: kit
       - run: tar -xzf kit.tar.gz
@@ -59,7 +59,7 @@ jobs:
       - run: >-
           bin/lanediff fuzz --pass all --target "$TARGET" --time "${MINUTES}m"
           --seed "$GITHUB_RUN_ID" --shard "$SHARD" --known report --out runs || [ $? = 1 ]
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: runs-shard-${{ strategy.job-index }}
@@ -80,12 +80,12 @@ jobs:
     env:
       TARGET: ${{ matrix.target }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           name: kit
       - run: tar -xzf kit.tar.gz && rustup update stable && cargo install --locked cargo-fuzz
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v6
         with:
           path: fuzz/corpus/${{ matrix.target }}
           key: corpus-${{ matrix.target }}.${{ github.run_id }}-${{ github.run_attempt }}
@@ -100,12 +100,12 @@ jobs:
           --artifact "fuzz/artifacts/$TARGET"/* | jq -e '.failed > 0'
       - if: steps.fuzz.outcome == 'success'
         run: cargo fuzz cmin "$TARGET"
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v6
         if: always()
         with:
           path: fuzz/corpus/${{ matrix.target }}
           key: corpus-${{ matrix.target }}.${{ github.run_id }}-${{ github.run_attempt }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always() && steps.fuzz.outcome == 'failure'
         with:
           name: runs-libfuzzer-${{ matrix.target }}
@@ -119,11 +119,11 @@ jobs:
     if: ${{ !cancelled() && needs.prepare.result == 'success' }}
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: kit
       - run: tar -xzf kit.tar.gz bin
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: runs-*
           path: runs
@@ -131,13 +131,13 @@ jobs:
       - name: Show the new findings
         if: always()
         run: find report -mindepth 2 -maxdepth 2 -name report.md -exec cat {} + >>"$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: report
           path: report
           overwrite: true
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v6
         if: always() && hashFiles('report/report.json') != ''
         with:
           path: report
