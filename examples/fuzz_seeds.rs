@@ -13,7 +13,7 @@ use lanediff::Subject;
 use lanediff::fuzzing::Case;
 use lanediff::passes::BUILT_IN;
 use lanediff::subject::Runner;
-use rand::rngs::SmallRng;
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 const CANDIDATES: usize = 2000;
@@ -27,7 +27,7 @@ struct Candidate {
 }
 
 fn candidates(subject: &Subject<'_>) -> Vec<Candidate> {
-    let (mut random, mut runner) = (SmallRng::seed_from_u64(0), Runner::new(subject));
+    let (mut random, mut runner) = (Xoshiro256PlusPlus::seed_from_u64(0), Runner::new(subject));
     let draw = |_| {
         let mut bytes = vec![0; CANDIDATE_BYTES];
         random.fill_bytes(&mut bytes);

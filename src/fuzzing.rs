@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 
 use arbitrary::{Arbitrary, Unstructured};
 use foldhash::quality::FixedState;
-use rand::rngs::SmallRng;
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use crate::campaign::Campaign;
@@ -109,7 +109,7 @@ impl Case<'_> {
         campaign.seed = FixedState::default().hash_one(&self.0[..self.0.len().min(SEED_BYTES)]);
         let mut bytes = self.0.to_vec();
         bytes.resize(self.0.len().max(KERNEL_BYTES), 0);
-        SmallRng::seed_from_u64(campaign.seed).fill_bytes(&mut bytes[self.0.len()..]);
+        Xoshiro256PlusPlus::seed_from_u64(campaign.seed).fill_bytes(&mut bytes[self.0.len()..]);
         campaign.kernels.target = &Target::ALL[usize::from(bytes[0]) % Target::ALL.len()];
         let mut input = Unstructured::new(&bytes[1..]);
         (generate(campaign.profile, &campaign.kernels, &mut input), campaign.check_options(0))

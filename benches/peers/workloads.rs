@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use lanediff_simulator::ir::Type;
-use rand::rngs::SmallRng;
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
@@ -14,14 +14,14 @@ pub const LOOP_INSTRUCTIONS: u64 = SIZE as u64 + 6;
 
 /// Straight-line code in the making.
 struct Writer {
-    rng: SmallRng,
+    rng: Xoshiro256PlusPlus,
     text: String,
     count: usize,
 }
 
 impl Writer {
     fn new(seed: u64) -> Self {
-        Self { rng: SmallRng::seed_from_u64(seed), text: String::new(), count: 0 }
+        Self { rng: Xoshiro256PlusPlus::seed_from_u64(seed), text: String::new(), count: 0 }
     }
 
     /// Adds an instruction, and returns its name.

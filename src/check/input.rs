@@ -275,7 +275,8 @@ impl Input {
             let types: Vec<_> = params.iter().map(|param| param.ty.to_string()).collect();
             let (wanted, given) = (params.len(), self.arguments.len());
             return unfit(format!(
-                "@{name} takes {wanted} arguments ({}), not {given}",
+                "@{name} takes {wanted} argument{} ({}), not {given}",
+                if wanted == 1 { "" } else { "s" },
                 types.join(", ")
             ));
         }

@@ -65,6 +65,8 @@ pub struct CheckOptions {
     pub prove: Option<Duration>,
     /// Give a difference in an output its [`Diagram`].
     pub diagram: bool,
+    /// Of a whole compiler, check only the pass of this name, which spares it the other dumps.
+    pub suspect: Option<String>,
 }
 
 impl Default for CheckOptions {
@@ -79,6 +81,7 @@ impl Default for CheckOptions {
             steps: 1_000_000,
             prove: None,
             diagram: false,
+            suspect: None,
         }
     }
 }

@@ -84,7 +84,8 @@ impl KernelArgs {
     /// A drawn seed is short enough to type, and to survive as a JSON number.
     pub fn seed(&self) -> u64 {
         use rand::Rng;
-        self.seed.unwrap_or_else(|| rand::make_rng::<rand::rngs::SmallRng>().next_u32().into())
+        self.seed
+            .unwrap_or_else(|| rand::make_rng::<rand::rngs::Xoshiro256PlusPlus>().next_u32().into())
     }
 
     pub fn generate_options(&self) -> GenerateOptions {

@@ -7,14 +7,14 @@
 use std::ops::RangeInclusive;
 
 use arbitrary::Unstructured;
-use rand::rngs::SmallRng;
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 const RECORD: usize = 64;
 
 enum Source<'a> {
     Bytes(Unstructured<'a>),
-    Seeded(SmallRng),
+    Seeded(Xoshiro256PlusPlus),
 }
 
 /// A stream of decisions.
@@ -35,8 +35,8 @@ impl<'a> Choices<'a> {
 
     pub fn from_seed(seed: u64, case: u64) -> Self {
         // Scrambled first, so that neighbouring seeds share no cases.
-        let campaign = SmallRng::seed_from_u64(seed).next_u64();
-        Self::new(Source::Seeded(SmallRng::seed_from_u64(campaign ^ case)))
+        let campaign = Xoshiro256PlusPlus::seed_from_u64(seed).next_u64();
+        Self::new(Source::Seeded(Xoshiro256PlusPlus::seed_from_u64(campaign ^ case)))
     }
 
     /// How many of a fuzzer's bytes are left; a seeded stream never ends.
@@ -76,8 +76,10 @@ impl<'a> Choices<'a> {
     }
 
     /// A side stream for bulk data, such as the lanes of a constant. It costs four bytes.
-    pub fn noise(&mut self) -> SmallRng {
-        SmallRng::seed_from_u64(u32::from_le_bytes(std::array::from_fn(|_| self.byte())).into())
+    pub fn noise(&mut self) -> Xoshiro256PlusPlus {
+        Xoshiro256PlusPlus::seed_from_u64(
+            u32::from_le_bytes(std::array::from_fn(|_| self.byte())).into(),
+        )
     }
 
     /// A number below `count`, which is at most 65,536; 0 if `count` is.

@@ -6,14 +6,25 @@ use super::{
     arithmetic, calls, constants, control, identities, llvm, memops, regions, simdcf, vectors,
 };
 
-pub const RECIPE: Recipe =
-    Recipe { steps: &[FAMILIES, arithmetic::STEPS, control::STEPS, calls::STEPS], ..Recipe::GENX };
+pub const RECIPE: Recipe = Recipe {
+    steps: &[FAMILIES, ISPC, arithmetic::STEPS, control::STEPS, calls::STEPS],
+    ..Recipe::GENX
+};
+
+/// ISPC lowers its builtins before Intel's compiler sees them, and only that compiler's own late
+/// passes bring in predefined registers.
+pub const FRONT_END_RECIPE: Recipe = Recipe {
+    steps: &[FAMILIES, arithmetic::STEPS, control::STEPS, calls::STEPS],
+    predefined_registers: false,
+    ..Recipe::GENX
+};
+
+const ISPC: &[Step] = &[step(10, |g| one_of(g, memops::STEPS))];
 
 /// Each table has a scale of its own, so it is weighed as a whole. Long steps get less.
 const FAMILIES: &[Step] = &[
     step(36, |g| one_of(g, regions::STEPS)),
     step(30, |g| one_of(g, constants::STEPS)),
-    step(10, |g| one_of(g, memops::STEPS)),
     step(8, |g| one_of(g, simdcf::STEPS)),
     step(10, |g| one_of(g, vectors::STEPS)),
     step(6, |g| one_of(g, llvm::STEPS)),

@@ -25,6 +25,8 @@ pub struct Recipe {
     pub elements: &'static [Type],
     /// Whether integers of any width up to 64 stand in for those now and then.
     pub odd_widths: bool,
+    /// Whether predefined registers are among its variables.
+    pub predefined_registers: bool,
     /// The chances, one of which a case takes, that a type is a scalar.
     pub scalar: &'static [u32],
     /// Its tables of steps.
@@ -49,6 +51,7 @@ impl Recipe {
             Type::DOUBLE,
         ],
         odd_widths: false,
+        predefined_registers: true,
         scalar: &[10],
         steps: &[arithmetic::STEPS, control::STEPS, calls::STEPS],
         body: |generator| generator.fill(generator.options.size),
@@ -99,6 +102,8 @@ profiles! {
     Vectors = "vectors" => super::vectors::RECIPE,
     /// The features of all profiles in one kernel.
     Mixed = "mixed" => super::mixed::RECIPE,
+    /// Those of them that a front end may hand to Intel's compiler.
+    FrontEnd = "front-end" => super::mixed::FRONT_END_RECIPE,
     /// Plain LLVM, without Intel's intrinsics.
     Llvm = "llvm" => super::llvm::RECIPE,
 }

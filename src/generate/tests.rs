@@ -3,7 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use lanediff_simulator::machine::MachineRules;
 use lanediff_simulator::text::parse;
-use rand::rngs::SmallRng;
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
 
 use super::*;
@@ -77,7 +77,7 @@ fn a_changed_byte_mostly_leaves_the_rest_of_the_kernel() {
         let kernel = &from_bytes(Profile::Regions, bytes).functions["kernel"];
         kernel.all_insts().map(|inst| kernel.op(inst)).collect::<Vec<_>>()
     };
-    let mut rng = SmallRng::seed_from_u64(1);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let (mut kept, mut all, mut changed) = (0, 0, 0);
     for _ in 0..2000 {
         let mut bytes = [0; 384];
@@ -104,7 +104,7 @@ fn profiles_go_by_name() {
 
 /// Seeded kernels, then those of bytes that a fuzzer is apt to try: none, few, and all alike.
 fn assorted(profile: Profile, cases: u64) -> impl Iterator<Item = Module> {
-    let mut rng = SmallRng::seed_from_u64(2);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
     let fuzzed = (0..cases).map(move |case| {
         let mut bytes = vec![(case / 2 * 51) as u8; case as usize * 37 % 1500];
         if case % 2 == 1 {

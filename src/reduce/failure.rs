@@ -48,8 +48,10 @@ fn with_margin(failure: &Trial, options: &CheckOptions) -> CheckOptions {
     CheckOptions { inputs: inputs.max(LEAST_INPUTS), ..options.clone() }
 }
 
-fn short(options: &CheckOptions) -> CheckOptions {
-    CheckOptions { steps: options.steps.min(SHORT_RUN), ..options.clone() }
+/// The cheapest options under which a failure is likely to show.
+fn short(Job { options, symptom, .. }: &Job) -> CheckOptions {
+    let suspect = Some(symptom.pass.clone());
+    CheckOptions { steps: options.steps.min(SHORT_RUN), suspect, ..options.clone() }
 }
 
 /// Reduces failures of one subject, many at a time.
@@ -71,7 +73,7 @@ impl<'s> Reducer<'s> {
         for job in &mut *jobs {
             job.options.inputs = job.options.inputs.max(QUICK_INPUTS);
         }
-        let options = jobs.iter().map(|job| short(&job.options)).collect();
+        let options = jobs.iter().map(short).collect();
         self.follow(&QUICK, jobs, options, &mut |_| {});
     }
 
@@ -119,7 +121,7 @@ impl<'s> Reducer<'s> {
 
     /// Makes each kernel as small as it gets.
     fn minimize(&mut self, jobs: &mut [Job], on_best: &mut dyn FnMut(&Module)) {
-        let mut options: Vec<_> = jobs.iter().map(|job| short(&job.options)).collect();
+        let mut options: Vec<_> = jobs.iter().map(short).collect();
         let trials = self.test(jobs.iter().map(|job| &job.kernel).zip(&options));
         for ((options, job), trial) in options.iter_mut().zip(&*jobs).zip(trials) {
             if !job.recurs_in(&trial) {

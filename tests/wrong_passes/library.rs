@@ -154,7 +154,8 @@ fn a_common_fault_hides_no_rare_one_and_costs_little() {
         Campaign { cases: Some(600), ..campaign(&[&pass], Profile::Llvm) }.run().unwrap();
     groups.retain(|group| group.finding.symptom.kind == Kind::WrongValue);
     let count = |text| groups.iter().find(|it| it.finding.before.contains(text)).unwrap().count;
-    assert!(count(" xor ") > totals.cases / 3 && count(" frem ") < count(" xor ") / 20);
+    let [common, rare] = [" xor ", " frem "].map(count);
+    assert!(common > totals.cases / 3 && rare < common / 20, "{common} and {rare}");
     assert_eq!(groups.len(), 2);
     let seen = pass.instructions.into_inner();
     assert!(seen < 4 * totals.instructions, "{seen} for {}", totals.instructions);

@@ -10,7 +10,7 @@ mod values;
 
 use lanediff_simulator::exec::{Demand, Supplier, World, scramble};
 use lanediff_simulator::lower::{Leaf, Primitive, Program, Reg, THREAD_IDS, ThreadId};
-use rand::rngs::SmallRng;
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt, SeedableRng};
 use smallvec::SmallVec;
@@ -48,7 +48,7 @@ const OPENING: [Option<Mood>; 6] =
 
 pub(super) struct Search<'a> {
     programs: [&'a Program<'a>; 2],
-    rng: SmallRng,
+    rng: Xoshiro256PlusPlus,
     /// Whether a pointer may be null.
     allows_null: bool,
     attempts: usize,
@@ -57,7 +57,7 @@ pub(super) struct Search<'a> {
     /// Recipes to breed from.
     parents: Vec<Recipe>,
     /// Feeds memory.
-    memory: SmallRng,
+    memory: Xoshiro256PlusPlus,
     lanes_supplied: u64,
     /// The position and type of the last read, and its [`Self::memory_style`].
     last_read: Option<(usize, Type, Option<Style>)>,
@@ -65,7 +65,7 @@ pub(super) struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(programs: [&'a Program<'a>; 2], seed: u64, allows_null: bool) -> Self {
-        let rng = SmallRng::seed_from_u64(seed);
+        let rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let (recipe, parents, memory) = (Recipe::new(), Vec::new(), rng.clone());
         Self {
             programs,
@@ -147,7 +147,7 @@ impl<'a> Search<'a> {
     fn cook(&mut self, world: &mut World) {
         world.clear();
         let memory = self.memory_gene();
-        (self.memory, self.lanes_supplied) = (SmallRng::seed_from_u64(memory.seed), 0);
+        (self.memory, self.lanes_supplied) = (Xoshiro256PlusPlus::seed_from_u64(memory.seed), 0);
         self.last_read = None;
         world.sets_globals = memory.seed & 7 != 0;
         world.call_seed = memory.seed >> 32 | u64::from(memory.mood == Mood::Tame);
@@ -156,7 +156,7 @@ impl<'a> Search<'a> {
         for (index, &(position, leaf)) in program.arguments.iter().enumerate() {
             let (gene, param) =
                 (self.recipe[index], &program.routines[0].function.params()[position as usize]);
-            let mut rng = SmallRng::seed_from_u64(gene.seed);
+            let mut rng = Xoshiro256PlusPlus::seed_from_u64(gene.seed);
             let (reg, role) = (
                 in_words(leaf.reg),
                 if param.name.starts_with("__mask") { Role::Mask } else { self.role(leaf.reg) },
@@ -186,7 +186,7 @@ impl<'a> Search<'a> {
             _ => Role::Data,
         };
         let Gene { mood, seed } = self.memory_gene();
-        let mut rng = SmallRng::seed_from_u64(scramble(seed) ^ position as u64);
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(scramble(seed) ^ position as u64);
         let is_address = ty.is_pointer() || (width >= 32 && role.is_address(&mut rng));
         if role == Role::Surface {
             return Some(Style::Small { unit: 1, count: 16 });
@@ -220,7 +220,7 @@ impl<'a> Search<'a> {
         leaf: Leaf,
         mood: Mood,
         shareable: &mut SmallVec<u64, 8>,
-        rng: &mut SmallRng,
+        rng: &mut Xoshiro256PlusPlus,
     ) -> u64 {
         let module = self.programs[0].module;
         let attribute = |name| module.attribute(&param.attributes, name);

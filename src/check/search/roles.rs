@@ -4,7 +4,7 @@
 use foldhash::HashMap;
 use lanediff_simulator::lower::{LaneMap, LaneOp, Literal, Primitive, Program, Reg, Window, Zone};
 use rand::RngExt;
-use rand::rngs::SmallRng;
+use rand::rngs::Xoshiro256PlusPlus;
 
 /// From the least demanding to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,7 +26,7 @@ pub(super) enum Role {
 
 impl Role {
     /// Whether to make an integer in this role the address of a buffer.
-    pub fn is_address(self, rng: &mut SmallRng) -> bool {
+    pub fn is_address(self, rng: &mut Xoshiro256PlusPlus) -> bool {
         self == Self::Address || (self == Self::Addend && rng.random_bool(0.5))
     }
 

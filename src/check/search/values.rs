@@ -1,7 +1,7 @@
 //! Styles of lanes, and the drawing of them.
 
 use lanediff_simulator::lower::{Literal, Program, Reg};
-use rand::rngs::SmallRng;
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
@@ -36,7 +36,13 @@ pub(super) enum Style {
 
 impl Style {
     /// `ordinal` tells the arguments apart.
-    pub fn pick(mood: Mood, role: Role, ty: Type, ordinal: u64, rng: &mut SmallRng) -> Self {
+    pub fn pick(
+        mood: Mood,
+        role: Role,
+        ty: Type,
+        ordinal: u64,
+        rng: &mut Xoshiro256PlusPlus,
+    ) -> Self {
         let choice = rng.next_u32();
         let one_of = |styles: &[Self]| styles[(choice >> 8) as usize % styles.len()];
         let small = |unit, count| Self::Small { unit, count };
@@ -109,7 +115,7 @@ impl Style {
 }
 
 /// A thread's id, or the size of its launch, above the least that it can be.
-pub(super) fn thread_id(mood: Mood, rng: &mut SmallRng) -> u64 {
+pub(super) fn thread_id(mood: Mood, rng: &mut Xoshiro256PlusPlus) -> u64 {
     let count = match mood {
         Mood::Numbered | Mood::Tame => 4,
         Mood::Distinct => 64,
@@ -128,7 +134,7 @@ pub(super) struct Values<'a> {
 
 impl Values<'_> {
     /// Appends the bytes of a register.
-    pub fn append(&self, reg: Reg, bytes: &mut Vec<u8>, rng: &mut SmallRng) {
+    pub fn append(&self, reg: Reg, bytes: &mut Vec<u8>, rng: &mut Xoshiro256PlusPlus) {
         let first = bytes.len();
         // Room to write whole words, whatever the lane size.
         bytes.resize(first + reg.bytes() + 8, 0);
@@ -145,7 +151,7 @@ impl Values<'_> {
     }
 
     #[inline]
-    pub fn lane(&self, index: u64, rng: &mut SmallRng) -> u64 {
+    pub fn lane(&self, index: u64, rng: &mut Xoshiro256PlusPlus) -> u64 {
         let random = rng.next_u64();
         let below = |count: u64| ((random >> 32) * count) >> 32;
         let bits = match self.style {
@@ -212,7 +218,7 @@ impl Values<'_> {
         if field(24, 4) == 0 { power.wrapping_neg() } else { power }.wrapping_add_signed(nudge)
     }
 
-    fn constant(&self, rng: &mut SmallRng) -> Option<u64> {
+    fn constant(&self, rng: &mut Xoshiro256PlusPlus) -> Option<u64> {
         let (reg, Literal::Lanes(lanes)) = self.programs.choose(rng)?.literals.choose(rng)? else {
             return None;
         };

@@ -1,7 +1,7 @@
 //! Lanes with the kinds of structure that a constant loader looks for, and with near misses.
 
 use rand::Rng;
-use rand::rngs::SmallRng;
+use rand::rngs::Xoshiro256PlusPlus;
 use smallvec::SmallVec;
 
 use crate::generate::generator::Generator;
@@ -13,7 +13,7 @@ type Bits = SmallVec<u64, 32>;
 
 /// Makes the lanes of one constant.
 struct Weaver {
-    noise: SmallRng,
+    noise: Xoshiro256PlusPlus,
 }
 
 impl Weaver {

@@ -141,7 +141,7 @@ impl Generator<'_> {
                     Home::Register(position)
                 }
             }
-            5 => {
+            _ if kind == 5 || !self.recipe.predefined_registers => {
                 let alloca = Op::Alloca { allocated: ty, align: Align::new(32) };
                 Home::Stack(self.build().value(alloca, ty.pointer(0), &[]))
             }

@@ -1,7 +1,7 @@
 //! The planner alone: recipes are run on plain numbers, and compared with what was asked for.
 //! The whole pass is tested against the simulator, outside the passes.
 
-use rand::rngs::SmallRng;
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::immediate::{Immediate, Packing, is_legal_size, sign_extend, width_of};
@@ -91,7 +91,7 @@ fn cost(element: Type, values: impl IntoIterator<Item = i64>, target: &str) -> u
 
 #[test]
 fn every_recipe_gives_its_lanes_with_instructions_that_the_target_has() {
-    let random = &mut SmallRng::seed_from_u64(1);
+    let random = &mut Xoshiro256PlusPlus::seed_from_u64(1);
     let elements = [Type::I1, Type::I8, Type::I16, Type::I32, Type::I64, Type::HALF, Type::FLOAT];
     for case in 0..12_000 {
         let element = elements[case % elements.len()];

@@ -190,7 +190,7 @@ impl Known {
 
 #[cfg(test)]
 mod tests {
-    use rand::rngs::SmallRng;
+    use rand::rngs::Xoshiro256PlusPlus;
     use rand::{RngExt, SeedableRng};
 
     use super::*;
@@ -219,7 +219,7 @@ mod tests {
 
     #[test]
     fn what_is_known_of_a_result_is_true() {
-        let mut random = SmallRng::seed_from_u64(1);
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
         for _ in 0..20_000 {
             let [(a, known_a), (b, known_b)] = [(); 2].map(|()| {
                 let value = random.random::<i8>() >> random.random_range(0..8);

@@ -1,6 +1,6 @@
 //! The algebra against brute force: every byte of every lane, for every valid start.
 
-use rand::rngs::SmallRng;
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
@@ -60,7 +60,7 @@ fn byte_map(f: &Function, region: &Region, parent_bytes: u32, args: [i16; 2]) ->
     Some(map)
 }
 
-fn any_shape(rng: &mut SmallRng) -> Shape {
+fn any_shape(rng: &mut Xoshiro256PlusPlus) -> Shape {
     let width = *[1, 1, 2, 2, 3, 4, 4, 8].choose(rng).unwrap();
     let stride = *[1, 1, 1, 1, 0, 2, 3, -1].choose(rng).unwrap();
     let vstride = *[0, 1, 2, 3, 4, 4, 6, 8, 8, 16, -4].choose(rng).unwrap();
@@ -69,7 +69,7 @@ fn any_shape(rng: &mut SmallRng) -> Shape {
 
 /// A read of `parent_bytes`, emitted and read back. If it is indirect, it starts near `arg`.
 fn any_read(
-    rng: &mut SmallRng,
+    rng: &mut Xoshiro256PlusPlus,
     (function, end): (&mut Function, Position),
     parent_bytes: u32,
     arg: u32,
@@ -112,7 +112,7 @@ fn is_region(map: &[i32], size: usize) -> bool {
 
 #[test]
 fn composition_matches_brute_force_and_misses_no_direct_region() {
-    let rng = &mut SmallRng::seed_from_u64(1);
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(1);
     let (mut direct, mut indirect) = (0, 0);
     for _ in 0..6000 {
         let (mut f, end) = scratch();
@@ -146,7 +146,7 @@ fn composition_matches_brute_force_and_misses_no_direct_region() {
 
 #[test]
 fn retyping_and_comparing_match_brute_force() {
-    let rng = &mut SmallRng::seed_from_u64(2);
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(2);
     let (mut retypings, mut covered) = (0, 0);
     for _ in 0..6000 {
         let (mut f, end) = scratch();
@@ -210,7 +210,7 @@ fn a_start_beyond_the_reach_of_an_offset_is_refused() {
 #[test]
 fn no_value_breaks_its_known_bounds() {
     use BinaryOp::{Add, And, LShr, Mul, Or, Shl, Sub, UDiv, URem};
-    let rng = &mut SmallRng::seed_from_u64(3);
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(3);
     for _ in 0..3000 {
         let (mut f, end) = scratch();
         let mut value = Value::Arg(0);

@@ -19,9 +19,8 @@ use crate::generate::Profile;
 use crate::ir::{Module, Target};
 use crate::text;
 use kernel::Compiler;
-use ocloc::{Compiled, Ocloc};
+use ocloc::{Compiled, Dumped, Ocloc};
 
-const EVERY_PASS: &str = "*";
 const NAME: &str = "igc-pipeline";
 
 /// How to run the whole of Intel's compiler.
@@ -60,12 +59,12 @@ impl Pipeline for Ocloc {
     }
 
     fn profile(&self) -> Profile {
-        Profile::Mixed
+        Profile::FrontEnd
     }
 
     fn supports(&self, target: &Target) -> Result<(), SubjectError> {
         let empty = text::parse("define void @kernel() {\n  ret void\n}").expect("a module");
-        let failure = match self.run(&empty, target, "GenXLowering") {
+        let failure = match self.run(&empty, target, Dumped::Around("GenXLowering")) {
             Ok(compiled) if !compiled.finished.succeeded() => compiled.finished.diagnostic(),
             Ok(compiled) if compiled.dumps.is_empty() => Some("it dumps no IR".into()),
             Ok(_) => return Ok(()),
@@ -83,7 +82,9 @@ impl Pipeline for Ocloc {
         options: &CheckOptions,
         machine: bool,
     ) -> Result<Trial, Stop> {
-        let compiled = self.run(kernel, options.rules.target, EVERY_PASS)?;
+        let suspect = options.suspect.as_deref().filter(|it| it.chars().all(char::is_alphanumeric));
+        let dumped = suspect.map_or(Dumped::AfterEach, Dumped::Around);
+        let compiled = self.run(kernel, options.rules.target, dumped)?;
         let trace = catch(|| follow(compiled.finished_dumps(), checker, options, machine));
         let trace = trace.map_err(|panic| {
             *checker = Checker::default();
@@ -121,20 +122,20 @@ impl Pipeline for Ocloc {
     }
 
     fn optimize(&self, kernel: &Module, options: &CheckOptions) -> Result<Module, Stop> {
-        let compiled = self.run(kernel, options.rules.target, EVERY_PASS)?;
+        let compiled = self.run(kernel, options.rules.target, Dumped::AfterEach)?;
         compiled.failure().map_or_else(|| compiled.last_module(), Err)
     }
 }
 
 impl Ocloc {
     /// Compiles a module, whose functions are made kernels if it has none.
-    fn run(&self, module: &Module, target: &Target, passes: &str) -> Result<Compiled, Stop> {
+    fn run(&self, module: &Module, target: &Target, dumped: Dumped<'_>) -> Result<Compiled, Stop> {
         let refused = |unfit: kernel::Unfit| Stop::refused(NAME, unfit.to_string());
         let (module, compiler) = match kernel::compiler_for(module).map_err(refused)? {
             Some(compiler) => (Cow::Borrowed(module), compiler),
             None => (Cow::Owned(kernel::with_kernels(module).map_err(refused)?), Compiler::Vector),
         };
-        let compiled = self.compile(&module, compiler, target, passes)?;
+        let compiled = self.compile(&module, compiler, target, dumped)?;
         compiled.map_err(|why| Stop::refused(NAME, format!("LLVM 14 does not take it: {why}")))
     }
 }

@@ -46,6 +46,23 @@ pub(super) struct Ocloc {
     assembler: PathBuf,
 }
 
+/// Where the vector compiler dumps the module. Dumps are most of its time, since it writes them
+/// a word at a time.
+#[derive(Clone, Copy)]
+pub(super) enum Dumped<'p> {
+    AfterEach,
+    Around(&'p str),
+}
+
+impl Dumped<'_> {
+    fn options(self) -> String {
+        match self {
+            Self::AfterEach => "-vc-dump-ir-after-pass=*".into(),
+            Self::Around(it) => format!("-vc-dump-ir-before-pass={it} -vc-dump-ir-after-pass={it}"),
+        }
+    }
+}
+
 /// How a compilation ended, and what it left.
 pub(super) struct Compiled {
     pub finished: Finished,
@@ -94,13 +111,13 @@ impl Ocloc {
         )
     }
 
-    /// Compiles a module with a dump after each of `passes`, or gives the reason why LLVM 14 does not take it.
+    /// Compiles a module, or gives the reason why LLVM 14 does not take it.
     pub fn compile(
         &self,
         module: &Module,
         compiler: Compiler,
         target: &Target,
-        passes: &str,
+        dumped: Dumped<'_>,
     ) -> Result<Result<Compiled, String>, SubjectError> {
         let Some((_, device)) = DEVICES.iter().find(|(name, _)| *name == target.name) else {
             let names: Vec<_> = DEVICES.iter().map(|(name, _)| *name).collect();
@@ -134,7 +151,7 @@ impl Ocloc {
                 "-options",
                 &format!("-vc-codegen {flags}"),
                 "-internal_options",
-                &format!("-llvm-options='-vc-dump-ir-after-pass={passes} -vc-dump-ir-split'"),
+                &format!("-llvm-options='{} -vc-dump-ir-split'", dumped.options()),
             ]),
             Compiler::Scalar => command
                 .args(["-options", flags])

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use rand::rngs::SmallRng;
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::{execute, source};
@@ -39,7 +39,7 @@ impl Case {
     }
 
     /// Numbers at and near the ends of ranges, among others.
-    fn inputs(&self, rng: &mut SmallRng) -> Vec<[u64; 3]> {
+    fn inputs(&self, rng: &mut Xoshiro256PlusPlus) -> Vec<[u64; 3]> {
         let mut lane = || match rng.random_range(0..4) {
             0 => rng.random_range(-4..=4i64) as u64,
             1 => (1u64 << (self.from - 1)).wrapping_add_signed(rng.random_range(-2..=2)),
@@ -51,7 +51,7 @@ impl Case {
 }
 
 fn compare(cases: &[Case]) {
-    let mut rng = SmallRng::seed_from_u64(1);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let inputs: Vec<_> = cases.iter().map(|case| case.inputs(&mut rng)).collect();
     let definitions =
         cases.iter().enumerate().map(|(n, case)| case.definition(1, &format!("f{n}")));
@@ -192,7 +192,7 @@ fn llvm_arithmetic() {
 /// `lli` needs a run-time library for `bfloat`, so LLVM's constant folder is the judge.
 #[test]
 fn bfloat_arithmetic_is_what_llvm_folds_it_to() {
-    let mut rng = SmallRng::seed_from_u64(2);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
     let mut text = String::new();
     for n in 0..600 {
         let a: u16 = rng.random();

@@ -14,7 +14,7 @@ use lanediff::check::{CheckOptions, Checker, Execution, Input, Rules, RunError, 
 use lanediff::ir::Module;
 use lanediff_simulator::lower::intrinsics_manual;
 use lanediff_simulator::text::read;
-use rand::rngs::SmallRng;
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
@@ -96,7 +96,7 @@ fn caller(call: &str) -> Result<Module, String> {
 }
 
 /// With any number or type changed, a call must still run without a panic, and agree with itself.
-fn assert_survives_mutation(call: &str, rng: &mut SmallRng) {
+fn assert_survives_mutation(call: &str, rng: &mut Xoshiro256PlusPlus) {
     const NUMBERS: [&str; 9] = ["0", "1", "2", "3", "8", "127", "-1", "-128", "undef"];
     const TYPES: [&str; 9] =
         ["i1", "i8", "i16", "i24", "i32", "i64", "i128", "double", "<3 x i32>"];
@@ -142,7 +142,7 @@ fn outcome(call: &str, memory: &str) -> String {
 /// Each line is `CALL => OUTCOME`.
 #[track_caller]
 fn assert_outcomes(memory: &str, lines: &str) {
-    let mut rng = SmallRng::seed_from_u64(3);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
     let wrong = lines.lines().filter(|line| !line.trim().is_empty()).filter_map(|line| {
         let (call, expected) = line.trim().split_once(" => ").unwrap();
         assert_survives_mutation(call, &mut rng);

@@ -10,7 +10,7 @@ use lanediff_simulator::exec::{Cell, Choices, Halt, RunOptions, Simulator, World
 use lanediff_simulator::ir::{Module, Type};
 use lanediff_simulator::lower::{self, Primitive, Reading, Rules, Setting, Symbols};
 use lanediff_simulator::text;
-use rand::rngs::SmallRng;
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 /// A kernel with `@drive`, which calls it on one input and leaves all its results in globals.
@@ -21,7 +21,7 @@ pub struct Case {
 }
 
 /// Bits that favour the edges of integers and of floats.
-fn lane(rng: &mut SmallRng, element: Type) -> u64 {
+fn lane(rng: &mut Xoshiro256PlusPlus, element: Type) -> u64 {
     let bits = element.lane_bits().expect("a number");
     let (top, any) = (1u64 << (bits - 1), rng.random::<u64>());
     let small = f64::from(rng.random_range(-64..64)) / 4.0;
@@ -38,7 +38,7 @@ fn lane(rng: &mut SmallRng, element: Type) -> u64 {
 }
 
 /// Random lanes for `ty`, as an integer constant with its type.
-fn constant(rng: &mut SmallRng, ty: Type) -> String {
+fn constant(rng: &mut Xoshiro256PlusPlus, ty: Type) -> String {
     let element = Type::int(ty.lane_bits().expect("numbers"));
     let lanes: Vec<_> =
         (0..ty.lanes()).map(|_| format!("{element} {}", lane(rng, ty.element()))).collect();
@@ -50,7 +50,8 @@ impl Case {
     pub fn new(number: u64) -> Self {
         let kernel = generate_seeded(Profile::Llvm, &GenerateOptions::default(), 0, number);
         let mut text = kernel.display(text::Dialect::Opaque).to_string();
-        let (kernel, rng) = (&kernel.functions["kernel"], &mut SmallRng::seed_from_u64(number));
+        let (kernel, rng) =
+            (&kernel.functions["kernel"], &mut Xoshiro256PlusPlus::seed_from_u64(number));
         let (mut body, mut arguments) = (String::new(), Vec::new());
         // Arguments depend on a load, so that LLVM computes with them rather than folds them.
         text.push_str("@zero = global i8 0\n");

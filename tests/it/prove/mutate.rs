@@ -5,11 +5,11 @@ use lanediff::ir::{
     verify,
 };
 use rand::RngExt;
-use rand::rngs::SmallRng;
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
 /// A valid module with one change, if one is soon found.
-pub fn mutant(module: &Module, rng: &mut SmallRng) -> Option<Module> {
+pub fn mutant(module: &Module, rng: &mut Xoshiro256PlusPlus) -> Option<Module> {
     (0..50).find_map(|_| {
         let mut mutant = module.clone();
         let function =
@@ -25,7 +25,11 @@ pub fn mutant(module: &Module, rng: &mut SmallRng) -> Option<Module> {
     })
 }
 
-fn change_operation(function: &mut Function, inst: Inst, rng: &mut SmallRng) -> Option<()> {
+fn change_operation(
+    function: &mut Function,
+    inst: Inst,
+    rng: &mut Xoshiro256PlusPlus,
+) -> Option<()> {
     let old = function.op(inst);
     let new = match old {
         Op::Binary(_) => Op::Binary(*BinaryOp::ALL.choose(rng)?),
@@ -39,7 +43,7 @@ fn change_operation(function: &mut Function, inst: Inst, rng: &mut SmallRng) -> 
     (new != old).then_some(())
 }
 
-fn change_flags(function: &mut Function, inst: Inst, rng: &mut SmallRng) -> Option<()> {
+fn change_flags(function: &mut Function, inst: Inst, rng: &mut Xoshiro256PlusPlus) -> Option<()> {
     use BinaryOp as B;
     let allowed = match function.op(inst) {
         Op::Binary(B::Add | B::Sub | B::Mul | B::Shl) | Op::Cast(CastOp::Trunc) => {
@@ -60,7 +64,7 @@ fn change_flags(function: &mut Function, inst: Inst, rng: &mut SmallRng) -> Opti
 }
 
 /// Removes an instruction, whose users get one of its operands.
-fn bypass(function: &mut Function, inst: Inst, rng: &mut SmallRng) -> Option<()> {
+fn bypass(function: &mut Function, inst: Inst, rng: &mut Xoshiro256PlusPlus) -> Option<()> {
     let ty = function.type_of(inst);
     if matches!(function.op(inst), Op::Store { .. }) {
         function.erase(inst);
@@ -73,7 +77,7 @@ fn bypass(function: &mut Function, inst: Inst, rng: &mut SmallRng) -> Option<()>
     Some(())
 }
 
-fn change_operand(function: &mut Function, inst: Inst, rng: &mut SmallRng) -> Option<()> {
+fn change_operand(function: &mut Function, inst: Inst, rng: &mut Xoshiro256PlusPlus) -> Option<()> {
     let mut operands = function.operands(inst).to_vec();
     let changeable = match function.op(inst) {
         Op::Call => function.arguments(inst).len(),
@@ -101,7 +105,7 @@ fn change_operand(function: &mut Function, inst: Inst, rng: &mut SmallRng) -> Op
 fn with_another_lane(
     function: &mut Function,
     constant: Value,
-    rng: &mut SmallRng,
+    rng: &mut Xoshiro256PlusPlus,
 ) -> Option<Value> {
     let ty = function.type_of(constant);
     let width = ty.lane_bits().filter(|&bits| bits <= 64)?;

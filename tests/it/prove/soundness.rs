@@ -17,7 +17,7 @@ use lanediff_simulator::lower::{
     ExternalKind, Primitive, Program, Reading, Reg, Rules, Setting, Symbols, lower,
 };
 use lanediff_simulator::symbolic::{Conclusion, Prover, Task};
-use rand::rngs::SmallRng;
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
@@ -29,16 +29,20 @@ const QUICK_CASES: u64 = 400;
 const TIMEOUT: Duration = Duration::from_millis(50);
 
 /// Runs each case, and counts those for which `test` says yes and no.
-fn tally(test: impl Fn(u64, &mut SmallRng, &mut Prover) -> Option<bool> + Sync) -> [u64; 3] {
+fn tally(
+    test: impl Fn(u64, &mut Xoshiro256PlusPlus, &mut Prover) -> Option<bool> + Sync,
+) -> [u64; 3] {
     let cases =
         std::env::var("LANEDIFF_PROVER_CASES").map_or(QUICK_CASES, |it| it.parse().unwrap());
-    let run = |prover: &mut Prover, case| test(case, &mut SmallRng::seed_from_u64(case), prover);
+    let run = |prover: &mut Prover, case| {
+        test(case, &mut Xoshiro256PlusPlus::seed_from_u64(case), prover)
+    };
     let answers: Vec<_> = (0..cases).into_par_iter().map_init(Prover::default, run).collect();
     let count = |answer| answers.iter().filter(|&&it| it == Some(answer)).count() as u64;
     [cases, count(true), count(false)]
 }
 
-fn kernel(case: u64, rng: &mut SmallRng) -> Module {
+fn kernel(case: u64, rng: &mut Xoshiro256PlusPlus) -> Module {
     let profile = Profile::ALL[case as usize % Profile::ALL.len()];
     let options = GenerateOptions { size: rng.random_range(2..16), ..GenerateOptions::default() };
     generate_seeded(profile, &options, 0, case)
@@ -55,7 +59,7 @@ fn lowered<'a>(
 }
 
 /// A kernel and what the passes make of it, or itself, with changes on either side.
-fn pair(case: u64, rng: &mut SmallRng) -> Option<[Module; 2]> {
+fn pair(case: u64, rng: &mut Xoshiro256PlusPlus) -> Option<[Module; 2]> {
     let mut before = kernel(case, rng);
     // The generator keeps its kernels defined, and this undoes that.
     if rng.random() {
@@ -101,7 +105,7 @@ fn what_is_proved_no_input_tells_apart() {
 }
 
 /// Mostly small numbers, which serve as offsets and trip counts too.
-fn number(rng: &mut SmallRng) -> u64 {
+fn number(rng: &mut Xoshiro256PlusPlus) -> u64 {
     match rng.random_range(0..4) {
         0 => rng.random(),
         1 => rng.random_range(-4..4_i64) as u64,
@@ -109,7 +113,7 @@ fn number(rng: &mut SmallRng) -> u64 {
     }
 }
 
-struct Random<'r>(&'r mut SmallRng);
+struct Random<'r>(&'r mut Xoshiro256PlusPlus);
 
 impl Supplier for Random<'_> {
     fn supply(&mut self, _: &mut World, _: Demand) -> u64 {
@@ -117,7 +121,7 @@ impl Supplier for Random<'_> {
     }
 }
 
-fn world(program: &Program<'_>, rng: &mut SmallRng) -> World {
+fn world(program: &Program<'_>, rng: &mut Xoshiro256PlusPlus) -> World {
     let mut world = World { sets_globals: true, ..World::default() };
     for (_, leaf) in program.arguments {
         for _ in 0..leaf.reg.lanes {

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use rand::rngs::SmallRng;
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
@@ -107,7 +107,7 @@ fn text(steps: &[Step]) -> String {
     format!("{text} ret i3 %v{}", steps.len() - 1)
 }
 
-fn any_step(rng: &mut SmallRng, index: usize) -> Step {
+fn any_step(rng: &mut Xoshiro256PlusPlus, index: usize) -> Step {
     let operands = [(); 2].map(|()| match rng.random_range(0..12) {
         0..5 if index > 0 => {
             Operand::Step(rng.random_range(0..index).max(rng.random_range(0..index)))
@@ -123,7 +123,7 @@ fn any_step(rng: &mut SmallRng, index: usize) -> Step {
 #[test]
 fn what_is_proved_holds_for_every_filling() {
     let cases = std::env::var("LANEDIFF_PROVER_CASES").map_or(4000, |it| it.parse().unwrap());
-    let (rng, mut holding, mut proved) = (&mut SmallRng::seed_from_u64(0), 0, 0);
+    let (rng, mut holding, mut proved) = (&mut Xoshiro256PlusPlus::seed_from_u64(0), 0, 0);
     for _ in 0..cases {
         let before = (0..rng.random_range(1..=4)).map(|it| any_step(rng, it)).collect::<Vec<_>>();
         let mut after = before[..rng.random_range(1..=before.len())].to_vec();

@@ -2,7 +2,7 @@
 
 use lanediff::text::Cause;
 use lanediff_simulator::text::{self, Dialect};
-use rand::rngs::SmallRng;
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
@@ -113,7 +113,7 @@ fn deep_nesting_is_refused() {
 
 #[test]
 fn damaged_text_never_panics_and_what_verifies_reads_back() {
-    let mut rng = SmallRng::seed_from_u64(1);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut accepted = 0;
     for source in [OPAQUE, TYPED] {
         let words: Vec<_> = source.split_inclusive([' ', '\n', '(', ')', ',']).collect();

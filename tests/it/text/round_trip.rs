@@ -3,7 +3,7 @@
 use lanediff::generate::{GenerateOptions, Profile, generate_seeded};
 use lanediff_simulator::ir::{ConstantKind, Function, Intrinsic, Module, Position, Type, Value};
 use lanediff_simulator::text::{Dialect, FunctionText};
-use rand::rngs::SmallRng;
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::{OPAQUE, TYPED, read};
@@ -65,7 +65,7 @@ fn line_ends_tabs_and_a_byte_order_mark_change_nothing() {
 
 #[test]
 fn every_bit_of_a_float_survives() {
-    let mut rng = SmallRng::seed_from_u64(1);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     for ty in [Type::HALF, Type::FLOAT, Type::DOUBLE] {
         let mut function = Function::new(ty, &[]);
         let block = function.append_block();

@@ -3,7 +3,7 @@
 use lanediff::check::trace::Follower;
 use lanediff::check::trace::log::Dumps;
 use lanediff::check::{CheckOptions, Checker};
-use rand::rngs::SmallRng;
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::llvm::{PROGRAM, log, spoiled};
@@ -42,7 +42,7 @@ fn decoration_changes_nothing() {
 #[test]
 fn a_damaged_log_blames_nobody() {
     let options = CheckOptions { inputs: 4, ..CheckOptions::default() };
-    let (mut rng, mut checker) = (SmallRng::seed_from_u64(1), Checker::default());
+    let (mut rng, mut checker) = (Xoshiro256PlusPlus::seed_from_u64(1), Checker::default());
     for scope in ["", " -print-module-scope"] {
         let sound = log(22, &format!("{PASSES}{scope}"), PROGRAM).unwrap();
         for round in 0..100 {

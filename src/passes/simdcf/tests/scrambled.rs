@@ -1,7 +1,7 @@
 //! The passes on kernels that no front end would write: generated ones with edges, masks and
 //! instructions moved at random, as long as they stay valid.
 
-use rand::rngs::SmallRng;
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
@@ -11,7 +11,7 @@ use crate::ir::{Block, Function, Inst, Module, Op, Position, Value, verify};
 use crate::subject::{Runner, Subject};
 
 /// Sends one edge of a branch to another block.
-fn redirect(f: &mut Function, branch: Inst, rng: &mut SmallRng) -> Option<()> {
+fn redirect(f: &mut Function, branch: Inst, rng: &mut Xoshiro256PlusPlus) -> Option<()> {
     let (from, index) = (f.block_of(branch)?, rng.random_range(0..f.operands(branch).len()));
     let old = f.operand(branch, index).as_block()?;
     let new = *f.blocks().skip(1).collect::<Vec<Block>>().choose(rng)?;
@@ -26,7 +26,7 @@ fn redirect(f: &mut Function, branch: Inst, rng: &mut SmallRng) -> Option<()> {
 }
 
 /// Gives a predicate or struct operand another value of its type.
-fn rewire(f: &mut Function, user: Inst, rng: &mut SmallRng) -> Option<()> {
+fn rewire(f: &mut Function, user: Inst, rng: &mut Xoshiro256PlusPlus) -> Option<()> {
     let index = rng.random_range(0..f.operands(user).len());
     let ty = f.type_of(f.operand(user, index));
     (ty.is_predicate() || ty.is_aggregate()).then_some(())?;
@@ -39,7 +39,7 @@ fn rewire(f: &mut Function, user: Inst, rng: &mut SmallRng) -> Option<()> {
     Some(())
 }
 
-fn disturb(module: &mut Module, rng: &mut SmallRng) -> Option<()> {
+fn disturb(module: &mut Module, rng: &mut Xoshiro256PlusPlus) -> Option<()> {
     let index = rng.random_range(0..module.functions.len());
     let f = &mut module.functions[index];
     let insts: Vec<Inst> = f.all_insts().filter(|&inst| !f.operands(inst).is_empty()).collect();
@@ -65,7 +65,7 @@ fn scrambled_kernels_keep_their_meaning() {
     let options = CheckOptions { inputs: 4, steps: 5000, ..CheckOptions::default() };
     let (cases, mut compared) = (400, 0);
     for case in 0..cases {
-        let mut rng = SmallRng::seed_from_u64(case);
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(case);
         let profile = [Profile::SimdCf, Profile::SimdCfLate][case as usize % 2];
         let mut kernel = generate_seeded(profile, &GenerateOptions::default(), 11, case);
         for _ in 0..rng.random_range(2..24) {
