@@ -4,7 +4,11 @@
 //!
 //! which hold options of `lanediff check`, a verdict, and for `differs` perhaps a kind.
 //! `NAME.before.ll` is checked against `NAME.after.ll`, unless the options name a pass.
+//! A line with `--igc` is for Debian's build of it, and is ignored without that.
 //! Besides, the whole pipeline must be right on every *before*.
+
+#[path = "it/debian.rs"]
+mod debian;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -42,7 +46,9 @@ fn trials(root: &Path, file: &Path) -> Vec<Trial> {
     let text = std::fs::read_to_string(file).expect("a text file");
     let trial = |line: &str| {
         let (file, line) = (file.to_owned(), line.trim().to_owned());
+        let is_ignored = line.contains("--igc") && !debian::has_igc();
         Trial::test(format!("{name} {line}"), move || expect(&file, &line))
+            .with_ignored_flag(is_ignored)
     };
     let mut trials: Vec<_> =
         text.lines().filter_map(|line| line.strip_prefix(HEADER)).map(trial).collect();
@@ -59,7 +65,7 @@ fn trials(root: &Path, file: &Path) -> Vec<Trial> {
 fn expect(file: &Path, line: &str) -> Result<(), Failed> {
     let (options, expected) = line.rsplit_once("=>").ok_or("the header has no `=>`")?;
     let options = shlex::split(options).ok_or("the header has an open quote")?;
-    let names_pass = options.iter().any(|option| option.starts_with("--pass"));
+    let names_pass = options.iter().any(|option| option.starts_with("--pass") || option == "--igc");
     let after = sibling(file, ".before.ll", ".after.ll").filter(|_| !names_pass);
     let report = check(Command::new(LANEDIFF).arg("check").arg(file).args(after).args(options))?;
 

@@ -13,12 +13,8 @@ use crate::outside::{assert_batching_changes_nothing, kind, trials};
 
 /// Whether IGC can be tested here. Where Debian's package is installed, it must.
 pub fn is_installed() -> bool {
-    let package = Command::new("dpkg-query").args(["-W", "libigc1", "intel-opencl-icd"]).output();
-    let has_package = package.is_ok_and(|it| {
-        it.status.success() && String::from_utf8_lossy(&it.stdout).contains("1.0.12504")
-    });
     let ran = Folder::new().run("opt add.ll --igc GenXRegionCollapsing");
-    if ran.code == 2 && !has_package {
+    if ran.code == 2 && !crate::debian::has_igc() {
         // Written directly, because the test runner hides what a passing test prints.
         write!(std::io::stderr(), "skipped, for want of IGC: {}", ran.errors).ok();
         return false;

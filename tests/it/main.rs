@@ -2,6 +2,7 @@
 
 mod cli;
 mod constants;
+mod debian;
 mod igc;
 mod intrinsics;
 mod lli;

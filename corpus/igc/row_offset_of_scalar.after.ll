@@ -1,0 +1,17 @@
+target datalayout = "e-p:64:64-p6:32:32-i64:64-n8:16:32:64"
+target triple = "genx64-unknown-unknown"
+
+define i8 @kernel(<2 x i8> %0) {
+  %2 = call <1 x i8> @llvm.genx.rdregioni.v1i8.v2i8.i16(<2 x i8> %0, i32 0, i32 1, i32 0, i16 1, i32 undef)
+  ret <1 x i8> %2
+}
+
+; Function Attrs: nounwind readnone
+declare !genx_intrinsic_id !0 i8 @llvm.genx.rdregioni.i8.v2i8.v1i16(<2 x i8>, i32, i32, i32, <1 x i16>, i32) #0
+
+; Function Attrs: nounwind readnone
+declare !genx_intrinsic_id !0 <1 x i8> @llvm.genx.rdregioni.v1i8.v2i8.i16(<2 x i8>, i32, i32, i32, i16, i32) #0
+
+attributes #0 = { nounwind readnone }
+
+!0 = !{i32 10964}

@@ -1,0 +1,11 @@
+//! What Debian's packages have installed.
+
+use std::process::Command;
+
+/// Whether IGC 1.0.12504 is there, whose faults the tests know.
+pub fn has_igc() -> bool {
+    let package = Command::new("dpkg-query").args(["-W", "libigc1", "intel-opencl-icd"]).output();
+    package.is_ok_and(|it| {
+        it.status.success() && String::from_utf8_lossy(&it.stdout).contains("1.0.12504")
+    })
+}
