@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::io::Write;
-use std::process::Command;
 
 use lanediff::check::Kind;
 use lanediff::subject::IgcOptions;
