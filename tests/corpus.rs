@@ -65,7 +65,8 @@ fn trials(root: &Path, file: &Path) -> Vec<Trial> {
 fn expect(file: &Path, line: &str) -> Result<(), Failed> {
     let (options, expected) = line.rsplit_once("=>").ok_or("the header has no `=>`")?;
     let options = shlex::split(options).ok_or("the header has an open quote")?;
-    let names_pass = options.iter().any(|option| option.starts_with("--pass") || option == "--igc");
+    let names_pass =
+        options.iter().any(|option| option.starts_with("--pass") || option.starts_with("--igc"));
     let after = sibling(file, ".before.ll", ".after.ll").filter(|_| !names_pass);
     let report = check(Command::new(LANEDIFF).arg("check").arg(file).args(after).args(options))?;
 

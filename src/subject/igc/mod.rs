@@ -4,25 +4,37 @@
 //! (`worker`, `llvm`), which only known releases allow (`release`). Starting up takes as long as
 //! hundreds of kernels. So the worker does it once and then forks, and a crash costs only another
 //! fork. Each kernel is a module of its own, and the one that crashed is always known.
-
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod client;
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod llvm;
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod pass;
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod release;
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod wire;
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod worker;
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "only the command line becomes a worker")
+)]
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-pub(crate) use {pass::start, worker::serve};
+cfg_select! {
+    all(target_os = "linux", target_env = "gnu") => {
+        mod client;
+        mod llvm;
+        mod pass;
+        mod release;
+        mod wire;
+        mod worker;
+
+        pub(crate) use {pass::start, worker::serve};
+    }
+    _ => {
+        pub(crate) fn start(
+            _: &IgcOptions,
+        ) -> Result<Vec<std::sync::Arc<dyn super::Compiler>>, super::SubjectError> {
+            Err(super::SubjectError("--igc needs Linux with glibc; elsewhere use --external".into()))
+        }
+
+        pub(crate) fn serve(_: &str) -> ! {
+            std::process::exit(2)
+        }
+    }
+}
 
 /// The hidden command with which `lanediff` becomes a worker.
 pub(crate) const WORKER_COMMAND: &str = "igc-worker";
@@ -49,16 +61,4 @@ impl IgcOptions {
         let (passes, worker) = (passes.into(), "lanediff".into());
         Self { passes, library: None, acts_as: None, timeout: None, worker }
     }
-}
-
-#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-pub(crate) fn start(
-    _: &IgcOptions,
-) -> Result<Vec<std::sync::Arc<dyn super::Compiler>>, super::SubjectError> {
-    Err(super::SubjectError("--igc needs Linux with glibc; elsewhere use --external".into()))
-}
-
-#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-pub(crate) fn serve(_: &str) -> ! {
-    std::process::exit(2)
 }
