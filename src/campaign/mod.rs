@@ -1,6 +1,6 @@
 //! Seeded campaigns: many generated kernels through one subject, on every core.
 //!
-//! A campaign goes in rounds of about a quarter of a second. A [`Worker`] scans a round's cases in
+//! A campaign goes in rounds of about a quarter of a second. A `Worker` scans a round's cases in
 //! parallel, sharing nothing; then their failures are triaged in the order of their numbers. So
 //! totals and findings depend on the seed, and not on the threads or on where the rounds fall.
 

@@ -1,7 +1,7 @@
 //! Random kernels that are valid, and defined for every argument, by construction.
 //!
 //! A [`Profile`] is a table of weighted steps. Each step adds a few instructions to a
-//! [`Generator`](generator::Generator), taking operands from a pool of the values that dominate
+//! `Generator`, taking operands from a pool of the values that dominate
 //! it. Whatever nothing has used when its scope ends becomes an output of its own.
 
 mod arithmetic;
