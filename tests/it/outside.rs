@@ -218,3 +218,10 @@ fn the_fingerprint_follows_the_programs_that_a_command_names() {
     std::fs::write(&script, "cat -").unwrap();
     assert_ne!(first, subject.fingerprint());
 }
+
+#[test]
+fn an_empty_module_may_come_back_empty() {
+    let (subject, empty) = (external("cat"), text::parse("").unwrap());
+    let trial = Runner::new(&subject).test(&empty, &lanediff::check::CheckOptions::default());
+    assert_eq!(kind(&trial), None);
+}

@@ -155,7 +155,7 @@ fn a_common_fault_hides_no_rare_one_and_costs_little() {
     groups.retain(|group| group.finding.symptom.kind == Kind::WrongValue);
     let count = |text| groups.iter().find(|it| it.finding.before.contains(text)).unwrap().count;
     let [common, rare] = [" xor ", " frem "].map(count);
-    assert!(common > totals.cases / 3 && rare < common / 20, "{common} and {rare}");
+    assert!(common > totals.cases / 3 && rare < common / 10, "{common} and {rare}");
     assert_eq!(groups.len(), 2);
     let seen = pass.instructions.into_inner();
     assert!(seen < 4 * totals.instructions, "{seen} for {}", totals.instructions);

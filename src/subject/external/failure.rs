@@ -20,13 +20,14 @@ pub(super) fn excerpt(stderr: &str) -> String {
 /// Why a run on `input`, with this time limit, left nothing to read.
 pub(super) fn of(finished: &Finished, input: &str, time: Duration) -> Option<Stop> {
     let Finished { ending, stdout, stderr } = finished;
+    let has_answered = !stdout.trim_ascii().is_empty() || input.trim_ascii().is_empty();
     let status = match *ending {
         Ending::Late => return Some(Stop::hang(NAME, format!("it did not end within {time:.1?}"))),
         Ending::Flooded => {
             let reason = format!("it was stopped after printing {} MiB", stdout.len() >> 20);
             return Some(Stop::hang(NAME, reason));
         }
-        Ending::Exited(status) if status.success() && !stdout.trim_ascii().is_empty() => {
+        Ending::Exited(status) if status.success() && has_answered => {
             return None;
         }
         Ending::Exited(status) => status,
