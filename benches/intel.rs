@@ -82,10 +82,7 @@ struct Row {
 /// A row for each kernel that Intel's pass gets right.
 fn compare(options: &Options, ours: &str, intels: &str) -> Result<Vec<Row>> {
     let (worker, library) = (env!("CARGO_BIN_EXE_lanediff").into(), options.igc_lib.clone());
-    // Intel's PostLegalization leaves the constants of phis and predicates to later passes. Those
-    // kernels would compare half a job with a whole one, so both sides are held to one promise.
-    let acts_as = Some(ours.into());
-    let intels = Subject::igc(&IgcOptions { worker, library, acts_as, ..IgcOptions::new(intels) })?;
+    let intels = Subject::igc(&IgcOptions { worker, library, ..IgcOptions::new(intels) })?;
     let campaign = Campaign { seed: options.seed, ..Campaign::new(Subject::built_in(ours)?) };
     let (mut ours, mut intels) = (Runner::new(&campaign.subject), Runner::new(&intels));
     let mut rows = Vec::new();

@@ -3,7 +3,8 @@
 use bumpalo::Bump;
 use lanediff_simulator::exec::{Halt, Simulator, World, Zeros};
 use lanediff_simulator::lower::{
-    Fault, NotModelled, Program, Reading, Rules, Setting, Symbols, lower,
+    Fault, GlobalObject, NotModelled, Program, Reading, Rules, Setting, Symbols, lower,
+    lower_with_globals,
 };
 use lanediff_simulator::machine::MachineRules;
 
@@ -97,7 +98,20 @@ fn prepare<'a>(
     let [before, after] = settings.map(|setting| {
         lower(arena, setting, name, symbols).map_err(|what: NotModelled<'_>| what.to_string())
     });
-    let programs = [before?, after?];
+    let mut programs = [before?, after?];
+    // Other code can see these, so a side that never names one still leaves its initializer there.
+    for (own, other) in [(0, 1), (1, 0)] {
+        let is_unnamed = |it: &GlobalObject<'_>| {
+            it.open
+                && settings[own].module.globals.contains_key(it.name)
+                && programs[own].globals.iter().all(|named| named.name != it.name)
+        };
+        let unnamed: Vec<_> = programs[other].globals.iter().copied().filter(is_unnamed).collect();
+        if !unnamed.is_empty() {
+            programs[own] = lower_with_globals(arena, settings[own], name, symbols, &unnamed)
+                .map_err(|what| what.to_string())?;
+        }
+    }
     let interface = |program: Program<'a>| {
         let shape = move |ty: crate::ir::Type| (ty.lanes(), program.module.layout.lane_bits(ty));
         let arguments =

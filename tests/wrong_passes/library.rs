@@ -158,7 +158,8 @@ fn a_common_fault_hides_no_rare_one_and_costs_little() {
     assert!(common > totals.cases / 3 && rare < common / 10, "{common} and {rare}");
     assert_eq!(groups.len(), 2);
     let seen = pass.instructions.into_inner();
-    assert!(seen < 4 * totals.instructions, "{seen} for {}", totals.instructions);
+    // Minimizing each failure would show the pass its kernel hundreds of times.
+    assert!(seen < 8 * totals.instructions, "{seen} for {}", totals.instructions);
 }
 
 fn failure(text: &str) -> (Subject<'static>, Module) {

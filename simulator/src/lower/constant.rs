@@ -77,6 +77,15 @@ impl<'a> Lowerer<'a, '_> {
         Ok(address)
     }
 
+    /// Puts this module's global of the same name where another program has its own.
+    pub(super) fn adopt_global(&mut self, other: &GlobalObject<'a>) -> Lowered<'a, ()> {
+        if let Some(global) = self.module.globals.get(other.name) {
+            let object = self.global_object(other.name, global, other.address, u64::BITS)?;
+            self.add_global(object);
+        }
+        Ok(())
+    }
+
     pub(super) fn add_global(&mut self, object: GlobalObject<'a>) {
         self.reached.insert(object.name.clone(), self.globals.len() as u32);
         self.globals.push(object);

@@ -132,6 +132,18 @@ pub fn lower<'a>(
     entry: &str,
     symbols: &mut Symbols,
 ) -> Result<Program<'a>, NotModelled<'a>> {
+    lower_with_globals(arena, setting, entry, symbols, &[])
+}
+
+/// As [`lower`], and also lays out and initializes these globals of another program, if the module
+/// has them, though `entry` never names them.
+pub fn lower_with_globals<'a>(
+    arena: &'a Bump,
+    setting: Setting<'a>,
+    entry: &str,
+    symbols: &mut Symbols,
+    unnamed: &[GlobalObject<'a>],
+) -> Result<Program<'a>, NotModelled<'a>> {
     let Setting { module, mut rules, reading, genx } = setting;
     rules.ispc = IspcOptions::of(module).unwrap_or(rules.ispc);
     let (name, function) = module.functions.get_key_value(entry).expect("a function of the module");
@@ -169,6 +181,7 @@ pub fn lower<'a>(
     };
     lowerer.start_machine();
     lowerer.add_routine(name, function);
+    unnamed.iter().try_for_each(|global| lowerer.adopt_global(global))?;
     let start = lowerer.everything_reached()?;
     lowerer.finish(start)
 }

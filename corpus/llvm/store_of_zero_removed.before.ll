@@ -1,0 +1,7 @@
+; lanediff: => differs wrong-value
+@table = global [2 x i8] [i8 14, i8 3]
+
+define void @kernel() {
+  store i8 0, ptr @table
+  ret void
+}
