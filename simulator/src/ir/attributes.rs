@@ -16,6 +16,13 @@ pub enum Attribute {
 }
 
 impl Attribute {
+    /// Whether a global has an attribute of this name among its properties, which take commas.
+    pub(crate) fn is_symbol_property(name: &str) -> bool {
+        ["section", "partition", "code_model", "comdat", "no_sanitize_", "sanitize_"]
+            .iter()
+            .any(|start| name.starts_with(start))
+    }
+
     /// The name and the argument, without quotes or brackets: `align 16` is `("align", "16")`.
     pub fn parts(&self) -> (&str, &str) {
         match self {

@@ -66,7 +66,10 @@ pub fn foreign_format(bytes: &[u8]) -> Option<&'static str> {
         [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => {
             "this is UTF-16; convert it with `iconv -f UTF-16 -t UTF-8`"
         }
-        _ if bytes.iter().take(64).any(|&byte| byte == 0) => "this is a binary file, not LLVM IR",
+        // A string may hold any byte.
+        _ if bytes.iter().take(64).take_while(|&&byte| byte != b'"').any(|&byte| byte == 0) => {
+            "this is a binary file, not LLVM IR"
+        }
         _ => return None,
     })
 }

@@ -51,6 +51,7 @@ fn bad_modules_are_explained() {
         ("@g = global i8 1.0", "expected a value of type `i8`"),
         ("@g = global <2 x i8> <i8 1>", "has 2 elements, but this constant has 1"),
         ("@g = global <2 x i8> <i8 1, i16 1>", "found one of `i16`"),
+        ("@g = global i8 0, poison", "a property of a global"),
         ("@g = global i8 0, align 3", "power of two"),
         ("@g = global i8 0\ndeclare void @g()", "`@g` is defined twice"),
         ("@g = global ptr @h", "`@h` is neither defined nor declared"),
@@ -85,6 +86,12 @@ fn other_formats_name_their_converter() {
     ] {
         assert!(text::read("k", bytes).unwrap_err().message().contains(tool));
     }
+}
+
+#[test]
+fn a_zero_byte_means_a_binary_file_unless_it_is_in_a_string() {
+    assert!(read("\x7fELF\x02\x01\0").unwrap_err().message().contains("binary"));
+    read("target triple = \"a\0b\"").unwrap();
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::ops::Range;
 use smol_str::format_smolstr;
 
 use super::{Failure, Name, Parser, Result, SymbolPlace, Token};
-use crate::ir::{Alias, Align, Annotations, Global, LayoutError, Type};
+use crate::ir::{Alias, Align, Annotations, Attribute, Global, LayoutError, Type};
 
 impl Parser<'_> {
     pub(super) fn item(&mut self) -> Result<()> {
@@ -141,8 +141,10 @@ impl Parser<'_> {
                 annotations.metadata.push(self.attachment()?);
             } else if self.eat_text("align") {
                 align = Some(self.alignment()?);
-            } else {
+            } else if Attribute::is_symbol_property(self.text) {
                 annotations.trailing.push(self.attribute()?);
+            } else {
+                return Err(self.expected("a property of a global, such as `align` or `section`"));
             }
         }
         annotations.trailing.extend(self.final_attributes()?);

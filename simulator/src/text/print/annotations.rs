@@ -39,12 +39,7 @@ impl Scope<'_> {
         annotations: &Annotations,
         align: Option<Align>,
     ) -> fmt::Result {
-        let is_property = |attribute: &&Attribute| {
-            let name = attribute.parts().0;
-            ["section", "partition", "code_model", "comdat", "no_sanitize_", "sanitize_"]
-                .iter()
-                .any(|start| name.starts_with(start))
-        };
+        let is_property = |it: &&Attribute| Attribute::is_symbol_property(it.parts().0);
         for property in annotations.trailing.iter().filter(is_property) {
             write!(f, ",{}", self.after([property]))?;
         }
