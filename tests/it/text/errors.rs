@@ -95,6 +95,11 @@ fn a_zero_byte_means_a_binary_file_unless_it_is_in_a_string() {
 }
 
 #[test]
+fn a_quoted_attribute_of_a_global_is_not_its_section() {
+    read(&read("@g = global i8 0 \"section\"").unwrap().to_string()).unwrap();
+}
+
+#[test]
 fn deep_nesting_is_refused() {
     let deep = |text: &str| text.repeat(100_000);
     let chain = |body: fn(usize) -> String| {

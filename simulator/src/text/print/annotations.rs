@@ -39,7 +39,7 @@ impl Scope<'_> {
         annotations: &Annotations,
         align: Option<Align>,
     ) -> fmt::Result {
-        let is_property = |it: &&Attribute| Attribute::is_symbol_property(it.parts().0);
+        let is_property = |it: &&Attribute| matches!(it, Attribute::Text(text) if Attribute::is_symbol_property(text));
         for property in annotations.trailing.iter().filter(is_property) {
             write!(f, ",{}", self.after([property]))?;
         }
