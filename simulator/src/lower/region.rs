@@ -3,7 +3,7 @@
 //! row, the vertical stride plays no part.
 
 use super::{IndirectMap, LaneMap, Lowered, Lowerer, Reg};
-use crate::ir::{Type, Value};
+use crate::ir::{Lane, Type, Value};
 
 /// A lane map, or why using the region is undefined behaviour.
 type Region<'a> = Result<LaneMap<'a>, &'static str>;
@@ -88,10 +88,16 @@ impl<'a> Lowerer<'a, '_> {
 
     pub(super) fn read_predicate(&mut self, ty: Type, arguments: &[Value]) -> Lowered<'a, Reg> {
         let (whole, result) = (self.reg(arguments[0])?, self.shape(ty)?);
-        Ok(match self.predicate_start(whole, result.lanes, arguments[1])? {
-            Some(first) => self.slice(whole, first, result.lanes),
-            None => self.undefined(result, OUT_OF_RANGE),
-        })
+        let Some(first) = self.predicate_start(whole, 1, arguments[1])? else {
+            return Ok(self.undefined(result, OUT_OF_RANGE));
+        };
+        let inside = self.slice(whole, first, result.lanes.min(whole.lanes - first));
+        if inside.lanes == result.lanes {
+            return Ok(inside);
+        }
+        // Intel's lowering reads past the end for a shuffle whose last lanes are undef.
+        let padding = self.repeated(result, Lane::Undef);
+        Ok(self.write(padding, inside, LaneMap::Run(0), None))
     }
 
     /// `wrpredregion` and, with a fourth argument, `wrpredpredregion`.
