@@ -151,15 +151,14 @@ fn threads_and_shards_change_no_result() {
 fn a_common_fault_hides_no_rare_one_and_costs_little() {
     let pass = CommonAndRare::default();
     let Summary { totals, mut groups, .. } =
-        Campaign { cases: Some(600), ..campaign(&[&pass], Profile::Llvm) }.run().unwrap();
+        Campaign { cases: Some(3000), ..campaign(&[&pass], Profile::Llvm) }.run().unwrap();
     groups.retain(|group| group.finding.symptom.kind == Kind::WrongValue);
     let count = |text| groups.iter().find(|it| it.finding.before.contains(text)).unwrap().count;
     let [common, rare] = [" xor ", " frem "].map(count);
-    assert!(common > totals.cases / 3 && rare < common / 10, "{common} and {rare}");
+    assert!(common > totals.cases / 3 && rare < common / 20, "{common} and {rare}");
     assert_eq!(groups.len(), 2);
     let seen = pass.instructions.into_inner();
-    // Minimizing each failure would show the pass its kernel hundreds of times.
-    assert!(seen < 8 * totals.instructions, "{seen} for {}", totals.instructions);
+    assert!(seen < 5 * totals.instructions, "{seen} for {}", totals.instructions);
 }
 
 fn failure(text: &str) -> (Subject<'static>, Module) {
