@@ -46,7 +46,7 @@ fn trials(root: &Path, file: &Path) -> Vec<Trial> {
     let text = std::fs::read_to_string(file).expect("a text file");
     let trial = |line: &str| {
         let (file, line) = (file.to_owned(), line.trim().to_owned());
-        let is_ignored = line.contains("--igc") && !debian::has_igc();
+        let is_ignored = line.contains("--igc") && !*debian::HAS_IGC;
         Trial::test(format!("{name} {line}"), move || expect(&file, &line))
             .with_ignored_flag(is_ignored)
     };

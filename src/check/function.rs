@@ -3,8 +3,7 @@
 use bumpalo::Bump;
 use lanediff_simulator::exec::{Halt, Simulator, World, Zeros};
 use lanediff_simulator::lower::{
-    Fault, GlobalObject, NotModelled, Program, Reading, Rules, Setting, Symbols, lower,
-    lower_with_globals,
+    Fault, GlobalObject, NotModelled, Program, Reading, Rules, Setting, Symbols, lower_with_globals,
 };
 use lanediff_simulator::machine::MachineRules;
 
@@ -95,10 +94,11 @@ fn prepare<'a>(
     name: &Name,
 ) -> Result<[Program<'a>; 2], String> {
     symbols.clear();
-    let [before, after] = settings.map(|setting| {
-        lower(arena, setting, name, symbols).map_err(|what: NotModelled<'_>| what.to_string())
-    });
-    let mut programs = [before?, after?];
+    let mut lower = |side: usize, unnamed: &[GlobalObject<'a>]| {
+        lower_with_globals(arena, settings[side], name, symbols, unnamed)
+            .map_err(|what: NotModelled<'_>| what.to_string())
+    };
+    let mut programs = [lower(0, &[])?, lower(1, &[])?];
     // Other code can see these, so a side that never names one still leaves its initializer there.
     for (own, other) in [(0, 1), (1, 0)] {
         let is_unnamed = |it: &GlobalObject<'_>| {
@@ -108,8 +108,7 @@ fn prepare<'a>(
         };
         let unnamed: Vec<_> = programs[other].globals.iter().copied().filter(is_unnamed).collect();
         if !unnamed.is_empty() {
-            programs[own] = lower_with_globals(arena, settings[own], name, symbols, &unnamed)
-                .map_err(|what| what.to_string())?;
+            programs[own] = lower(own, &unnamed)?;
         }
     }
     let interface = |program: Program<'a>| {

@@ -13,7 +13,7 @@ use crate::outside::{assert_batching_changes_nothing, kind, trials};
 /// Whether IGC can be tested here. Where Debian's package is installed, it must.
 pub fn is_installed() -> bool {
     let ran = Folder::new().run("opt add.ll --igc GenXRegionCollapsing");
-    if ran.code == 2 && !crate::debian::has_igc() {
+    if ran.code == 2 && !*crate::debian::HAS_IGC {
         // Written directly, because the test runner hides what a passing test prints.
         write!(std::io::stderr(), "skipped, for want of IGC: {}", ran.errors).ok();
         return false;

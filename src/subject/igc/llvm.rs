@@ -11,7 +11,8 @@ use std::ptr::{null, null_mut};
 
 use libloading::os::unix::{Library, RTLD_NOW};
 
-use super::release::{ADVICE, Release};
+use super::pass::ADVICE;
+use super::release::Release;
 use super::wire::Greeting;
 
 /// What a mistyped pass is likely to mean.

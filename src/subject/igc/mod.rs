@@ -4,10 +4,6 @@
 //! (`worker`, `llvm`), which only known releases allow (`release`). Starting up takes as long as
 //! hundreds of kernels. So the worker does it once and then forks, and a crash costs only another
 //! fork. Each kernel is a module of its own, and the one that crashed is always known.
-#![cfg_attr(
-    not(feature = "cli"),
-    allow(dead_code, unused_imports, reason = "only the command line becomes a worker")
-)]
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -15,13 +11,18 @@ use std::time::Duration;
 cfg_select! {
     all(target_os = "linux", target_env = "gnu") => {
         mod client;
+        #[cfg(feature = "cli")]
         mod llvm;
         mod pass;
+        #[cfg(feature = "cli")]
         mod release;
         mod wire;
+        #[cfg(feature = "cli")]
         mod worker;
 
-        pub(crate) use {pass::start, worker::serve};
+        pub(crate) use pass::start;
+        #[cfg(feature = "cli")]
+        pub(crate) use worker::serve;
     }
     _ => {
         pub(crate) fn start(
@@ -30,6 +31,7 @@ cfg_select! {
             Err(super::SubjectError("--igc needs Linux with glibc; elsewhere use --external".into()))
         }
 
+        #[cfg(feature = "cli")]
         pub(crate) fn serve(_: &str) -> ! {
             std::process::exit(2)
         }

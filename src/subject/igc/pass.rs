@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use super::IgcOptions;
 use super::client::{Death, Reply, Worker};
-use super::release::ADVICE;
 use super::wire::{Greeting, Phase, Request, STACK_DEPTH};
 use crate::check::CheckOptions;
 use crate::check::trace::counterpart;
@@ -14,6 +13,11 @@ use crate::subject::outside::{Compiler, read_output, time_limit};
 use crate::subject::stop::Output;
 use crate::subject::{Job, Stop, SubjectError, place};
 use crate::text::{self, Dialect};
+
+/// What to do without a library that is known.
+pub(super) const ADVICE: &str = "--igc runs IGC 1.0.12504 (Debian 12: apt-get install libigc1 \
+    intel-opencl-icd) and 1.0.17537 (conda-forge's intel-graphics-compiler, named with --igc-lib). \
+    Test any other build through its own opt: --external 'COMMAND' --as PASS";
 
 const LEAST_TIME: Duration = Duration::from_millis(250);
 

@@ -6,6 +6,8 @@ use std::path::Path;
 
 use memchr::memmem;
 
+use super::pass::ADVICE;
+
 pub(super) struct Release {
     pub version: &'static str,
     /// The library states no version, but it holds the folder in which it was built.
@@ -46,11 +48,6 @@ const RELEASES: &[Release] = &[
 const SEARCHED_BYTES: u64 = 64 << 20;
 const WINDOW: usize = 64 << 10;
 const OVERLAP: usize = 64;
-
-/// What to do without a library that is known.
-pub(super) const ADVICE: &str = "--igc runs IGC 1.0.12504 (Debian 12: apt-get install libigc1 \
-    intel-opencl-icd) and 1.0.17537 (conda-forge's intel-graphics-compiler, named with --igc-lib). \
-    Test any other build through its own opt: --external 'COMMAND' --as PASS";
 
 impl Release {
     pub fn of(library: &Path) -> Result<&'static Self, String> {
